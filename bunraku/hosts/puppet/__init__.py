@@ -1,0 +1,35 @@
+"""The built-in character, drawn without a GPU or a Live2D model.
+
+Her look and her rig are all in puppet.json, whose format is described in docs/puppet.md.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+from PIL import Image
+
+from ._figure import read_figure
+from ._paint import paint
+from ._rig import Rig
+
+__all__ = ["draw_puppet"]
+
+
+def draw_puppet(
+    pose: Mapping[str, float], size: int = 360, background: str | None = "#dff1ee"
+) -> Image.Image:
+    """Return a square RGB picture of `pose`, or an RGBA cut-out if `background` is None.
+
+    `pose` maps channel names such as "headYaw" to values. An absent channel is neutral, a value
+    out of range is clamped, and other keys are ignored.
+    """
+    if size < 1:
+        raise ValueError(f"size is {size}; expected 1 pixel or more")
+    rig = _rig()
+    return paint(rig.figure, rig.layers, rig.deform(pose), size, background)
+
+
+@cache
+def _rig() -> Rig:
+    return Rig(read_figure(files(__name__).joinpath("puppet.json").read_text(encoding="utf-8")))

@@ -1,0 +1,112 @@
+"""Fills, clips and strokes layers with Pillow.
+
+Pillow's polygons have hard edges, so the picture is painted large and averaged down. Colours are
+flat, which lets the large picture be palette indices: a quarter of the memory traffic of RGB.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageColor, ImageDraw
+
+from ._figure import Figure
+from ._path import Points
+from ._rig import Layer
+
+_SUPERSAMPLING = 3
+_GROUND = 0
+
+
+def paint(
+    figure: Figure, layers: tuple[Layer, ...], segments: Points, size: int, background: str | None
+) -> Image.Image:
+    left, top, side = figure.view
+    pixels = size * _SUPERSAMPLING
+    scale = pixels / side
+    radii = np.zeros(len(segments))
+    for layer in _walk(layers):
+        for contour in layer.contours:
+            radii[contour] = layer.shape.width * scale / 2
+    curves = _flatten((segments - complex(left, top)) * scale, steps=max(6, round(size**0.5 / 2)))
+    # Pillow paints the pixels on a polygon's border too, which adds half a pixel on each side.
+    strokes = _widen(curves, np.maximum(radii - 0.5, 0))
+    inks = {name: index for index, name in enumerate(figure.palette, _GROUND + 1)}
+    canvas = Image.new("P", (pixels, pixels), _GROUND)
+    _paint_layers(canvas, 0j, layers, curves, strokes, inks)
+
+    mode = "RGBA" if background is None else "RGB"
+    colours = ["#0000" if background is None else background, *figure.palette.values()]
+    swatches = np.array([ImageColor.getcolor(colour, mode) for colour in colours], np.uint8)
+    canvas.putpalette(swatches.tobytes(), mode)
+    return canvas.convert(mode).reduce(_SUPERSAMPLING)
+
+
+def _walk(layers: tuple[Layer, ...]) -> Iterator[Layer]:
+    for layer in layers:
+        yield layer
+        yield from _walk(layer.inside)
+
+
+def _flatten(segments: Points, steps: int) -> Points:
+    t = np.linspace(0, 1, steps + 1)
+    bernstein = np.array([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+    # Not `@`: BLAS would wake its threads for this small product, which costs more than it saves.
+    return np.asarray(np.einsum("sk,kt->st", segments, bernstein))
+
+
+def _widen(curves: Points, radii: NDArray[np.float64]) -> Points:
+    """Outline each segment with round ends, which also make the joins between segments."""
+    tangents = np.gradient(curves, axis=1)
+    normals = 1j * radii[:, None] * tangents / np.maximum(np.abs(tangents), 1e-9)
+    cap = np.exp(-1j * np.pi * np.array([0.25, 0.5, 0.75]))
+    return np.hstack(
+        [
+            curves + normals,
+            curves[:, -1:] + normals[:, -1:] * cap,
+            (curves - normals)[:, ::-1],
+            curves[:, :1] - normals[:, :1] * cap,
+        ]
+    )
+
+
+def _paint_layers(
+    canvas: Image.Image,
+    origin: complex,
+    layers: tuple[Layer, ...],
+    curves: Points,
+    strokes: Points,
+    inks: dict[str, int],
+) -> None:
+    draw = ImageDraw.Draw(canvas)
+    for layer in layers:
+        shape = layer.shape
+        if shape.fill and layer.inside:
+            outlines = [curves[contour].ravel() - origin for contour in layer.contours]
+            corner, mask = _stencil(outlines)
+            tile = Image.new("P", mask.size, inks[shape.fill])
+            _paint_layers(tile, origin + corner, layer.inside, curves, strokes, inks)
+            canvas.paste(tile, (int(corner.real), int(corner.imag)), mask)
+        elif shape.fill:
+            for contour in layer.contours:
+                draw.polygon(_xy(curves[contour].ravel() - origin), inks[shape.fill])
+        if shape.stroke:
+            for contour in layer.contours:
+                for polygon in (strokes[contour] - origin).view(np.float64).tolist():
+                    draw.polygon(polygon, inks[shape.stroke])
+
+
+def _stencil(outlines: list[Points]) -> tuple[complex, Image.Image]:
+    """Return the top left corner of the outlines' bounding box, and their mask within it."""
+    points = np.concatenate(outlines)
+    corner = complex(np.floor(points.real.min()), np.floor(points.imag.min()))
+    extent = complex(points.real.max(), points.imag.max()) - corner
+    mask = Image.new("1", (int(extent.real) + 1, int(extent.imag) + 1))
+    for outline in outlines:
+        ImageDraw.Draw(mask).polygon(_xy(outline - corner), 1)
+    return corner, mask
+
+
+def _xy(points: Points) -> list[float]:
+    flat: list[float] = points.view(np.float64).tolist()
+    return flat

@@ -1,0 +1,148 @@
+import itertools
+import json
+from importlib.resources import files
+
+import numpy as np
+import pytest
+from PIL import ImageColor
+
+from bunraku.hosts.puppet import draw_puppet
+
+SIZE = 240
+PALETTE = json.loads(files("bunraku.hosts.puppet").joinpath("puppet.json").read_text())["palette"]
+POSTURE = ["headYaw", "headPitch", "headRoll", "bodyYaw", "bodyPitch", "bodyRoll"]
+FACE = ["gazeX", "gazeY", "browUpLeft", "browUpRight", "mouthSmile"]
+UNSIGNED = ["eyeOpenLeft", "eyeOpenRight", "mouthOpen", "breath"]
+SHUT = {"eyeOpenLeft": 0, "eyeOpenRight": 0}
+X, Y = 0, 1
+
+
+def pixels(pose, **options):
+    return np.asarray(draw_puppet(pose, SIZE, **options)).astype(int)
+
+
+def where(mask):
+    return np.argwhere(mask)[:, ::-1]
+
+
+def painted(colour, pose):
+    distance = np.abs(pixels(pose) - ImageColor.getrgb(PALETTE[colour])).max(axis=2)
+    return where(distance <= 2)
+
+
+def changed(pose):
+    return where(np.abs(pixels(pose) - pixels({})).max(axis=2) > 32)
+
+
+def travel(colour, pose):
+    return painted(colour, pose).mean(axis=0) - painted(colour, {}).mean(axis=0)
+
+
+@pytest.mark.parametrize(
+    ("channel", "value"),
+    [*itertools.product(POSTURE + FACE, [-0.4, 0.4]), *itertools.product(UNSIGNED, [0.4])],
+)
+def test_a_modest_value_of_every_channel_shows_in_a_small_picture(channel, value):
+    assert len(changed({channel: value})) >= 25
+
+
+@pytest.mark.parametrize(
+    ("channel", "colour", "axis", "direction"),
+    [
+        ("headYaw", "blush", X, 1),
+        ("headPitch", "blush", Y, -1),
+        ("headRoll", "leaf", X, 1),
+        ("bodyYaw", "cream", X, 1),
+        ("bodyPitch", "leaf", Y, -1),
+        ("bodyRoll", "leaf", X, 1),
+        ("gazeX", "irisLight", X, 1),
+        ("gazeY", "irisLight", Y, -1),
+        ("browUpLeft", "brow", Y, -1),
+        ("browUpRight", "brow", Y, -1),
+    ],
+)
+@pytest.mark.parametrize("value", [-1, 1])
+def test_channels_have_the_signs_of_live2d(channel, colour, axis, direction, value):
+    assert travel(colour, {channel: value})[axis] * direction * value > 0.5
+
+
+def test_breathing_in_lifts_the_shoulders():
+    assert painted("navy", {"breath": 1})[:, Y].min() < painted("navy", {})[:, Y].min()
+
+
+@pytest.mark.parametrize(("feature", "value"), [("eyeOpen", 0), ("browUp", 1), ("browUp", -1)])
+def test_her_left_is_on_screen_right(feature, value):
+    assert changed({f"{feature}Left": value})[:, X].min() > SIZE / 2
+    assert changed({f"{feature}Right": value})[:, X].max() < SIZE / 2
+
+
+def test_a_turn_moves_the_features_further_than_the_ornament_and_the_back_hair_least():
+    features, ornament, back = (
+        travel(colour, {"headYaw": 1})[X] for colour in ("irisLight", "leaf", "dyeBack")
+    )
+    assert features > ornament > back
+
+
+def test_the_far_eye_narrows_in_a_turn():
+    iris = painted("irisLight", {"headYaw": 1})[:, X]
+    middle = (iris.min() + iris.max()) / 2
+    assert np.ptp(iris[iris > middle]) < 0.85 * np.ptp(iris[iris < middle])
+
+
+@pytest.mark.parametrize("smile", [-1, 0, 0.5, 1])
+def test_shut_eyes_hide_the_irises(smile):
+    assert len(painted("irisLight", SHUT | {"mouthSmile": smile})) == 0
+
+
+@pytest.mark.parametrize("smile", [-1, 0, 1])
+def test_only_an_open_mouth_shows_the_tongue(smile):
+    shut, wide = (len(painted("tongue", {"mouthSmile": smile, "mouthOpen": v})) for v in (0, 1))
+    assert shut < 3
+    assert wide > 20
+
+
+def test_no_extreme_posture_leaves_the_frame_or_parts_the_head_from_the_body():
+    for values in itertools.product([-1, 1], repeat=len(POSTURE)):
+        pose = dict(zip(POSTURE, values, strict=True))
+        alpha = pixels(pose | {"breath": pose["bodyPitch"]}, background=None)[..., 3]
+        assert not alpha[0].any(), pose
+        assert not alpha[:, [0, -1]].any(), pose
+        assert (alpha[SIZE // 2 :, SIZE // 2] == 255).all(), pose
+
+
+def test_edges_are_smooth():
+    alpha = pixels({}, background=None)[..., 3]
+    assert ((alpha > 0) & (alpha < 255)).sum() > SIZE
+
+
+def test_a_cut_out_laid_on_a_colour_matches_a_picture_drawn_on_it():
+    cut_out = pixels({}, background=None)
+    alpha = cut_out[..., 3:] / 255
+    laid = cut_out[..., :3] * alpha + 255 * (1 - alpha)
+    assert np.abs(laid - pixels({}, background="white")).max() <= 3
+
+
+@pytest.mark.parametrize("size", [1, 97, 360])
+@pytest.mark.parametrize(("background", "mode"), [("#123456", "RGB"), (None, "RGBA")])
+def test_the_picture_is_a_square_of_the_size_asked_for(size, background, mode):
+    picture = draw_puppet({}, size, background)
+    assert (picture.size, picture.mode) == ((size, size), mode)
+
+
+def test_absent_channels_are_neutral_and_other_keys_are_ignored():
+    neutral = dict.fromkeys(POSTURE + FACE + UNSIGNED, 0) | {"eyeOpenLeft": 1, "eyeOpenRight": 1}
+    assert np.array_equal(pixels(neutral | {"energy": 1, "side": -1}), pixels({}))
+
+
+def test_values_out_of_range_are_clamped():
+    assert np.array_equal(pixels({"headYaw": 30, "mouthOpen": -1}), pixels({"headYaw": 1}))
+
+
+def test_a_channel_that_is_not_a_number_is_named():
+    with pytest.raises(ValueError, match='"gazeX" is nan'):
+        draw_puppet({"gazeX": float("nan")})
+
+
+def test_an_empty_picture_is_refused():
+    with pytest.raises(ValueError, match="size is 0"):
+        draw_puppet({}, 0)
