@@ -1,0 +1,3 @@
+from bunraku.hosts.cli import main
+
+main()

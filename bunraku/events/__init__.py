@@ -1,0 +1,1 @@
+"""The immutable facts of a session, and how they are stored."""

@@ -1,0 +1,1 @@
+"""Sentences, and what they mean for the body."""

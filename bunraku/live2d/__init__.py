@@ -1,0 +1,1 @@
+"""Model files, profiles, retargeting, and motion import and export."""

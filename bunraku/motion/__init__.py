@@ -1,0 +1,1 @@
+"""Poses, intents, plans, primitives, limits and mixing: arithmetic, with no I/O."""

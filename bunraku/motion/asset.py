@@ -1,0 +1,48 @@
+"""Ready-made motions that play by name: a model's own, the user's, or an exported execution."""
+
+from typing import Annotated
+
+import numpy as np
+from attrs import frozen
+
+from bunraku.motion.clip import Clip
+from bunraku.motion.intent import Intent, Milliseconds
+from bunraku.motion.plan import Keyframe, Name
+from bunraku.motion.pose import Channel, Tracks
+from bunraku.motion.ticks import TICKS_PER_SECOND, to_ticks
+from bunraku.wire import Between, Scalar
+
+
+@frozen(kw_only=True)
+class Feature:
+    """Something that only some models can do, such as raising a hand. The host triggers it."""
+
+    at_ms: Milliseconds
+    feature_id: Name
+    value: Scalar
+    duration_ms: Milliseconds | None = None
+
+
+Features = Annotated[tuple[Feature, ...], Between(0, 1024)]
+
+
+@frozen
+class NamedMotion:
+    """With an `intent`, it is a candidate whenever that intent is chosen."""
+
+    name: str
+    clip: Clip
+    features: tuple[Feature, ...] = ()
+    intent: Intent | None = None
+
+
+def sample_keyframes(
+    keyframes: tuple[Keyframe, ...], channels: tuple[Channel, ...], duration_ms: float
+) -> Tracks:
+    """Straight lines between keyframes. The nearest one holds before the first and after the last."""
+    if not keyframes:
+        return {}
+    ordered = sorted(keyframes, key=lambda keyframe: keyframe.at_ms)
+    times = np.clip([keyframe.at_ms for keyframe in ordered], 0, duration_ms)
+    ms = np.arange(to_ticks(duration_ms) + 1) * 1000 / TICKS_PER_SECOND
+    return {c: np.interp(ms, times, np.clip([k[c] for k in ordered], -3, 3)) for c in channels}

@@ -1,0 +1,82 @@
+"""Curves quantized once to 16-bit steps, and named by a hash of their content.
+
+The content is a little-endian uint32 with a bit for each channel present, then each channel's
+second differences as int16: all low bytes first, then all high bytes. Smooth curves make that
+compress well. The hash covers the content and not zlib's output, which differs between builds.
+"""
+
+import hashlib
+import zlib
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+from attrs import field, frozen
+
+from bunraku.errors import CheckFailed
+from bunraku.motion.pose import CHANNELS, ONE, Channel, Floats, Steps, Tracks
+
+_WIDEST = 32_767
+
+
+@frozen
+class Clip:
+    """One row of steps a tick, for some of the channels."""
+
+    digest: str
+    packed: bytes = field(eq=False, repr=False)
+
+    @staticmethod
+    def quantize(tracks: Mapping[Channel, Floats]) -> "Clip":
+        """Values out of range are kept, as far as 16 bits go, for the validator to report."""
+        channels = [channel for channel in CHANNELS if channel in tracks]
+        values = np.array([tracks[channel] for channel in channels], np.float64, ndmin=2)
+        steps = np.rint(np.clip(np.nan_to_num(values), -_WIDEST / ONE, _WIDEST / ONE) * ONE)
+        bends = np.diff(steps.astype(np.int64), 2, axis=1, prepend=np.zeros((len(steps), 2), int))
+        planes = bends.astype("<i2").reshape(-1).view(np.uint8).reshape(-1, 2).T
+        mask = sum(1 << channel.column for channel in channels)
+        content = mask.to_bytes(4, "little") + planes.tobytes()
+        return Clip(_digest(content), zlib.compress(content))
+
+    @cached_property
+    def _content(self) -> bytes:
+        try:
+            content = zlib.decompress(self.packed)
+        except zlib.error:
+            content = b""
+        if _digest(content) != self.digest:
+            fault = "does not match its hash" if self.packed else "is missing"
+            raise CheckFailed(f"clip {self.digest} is damaged: its content {fault}")
+        return content
+
+    @cached_property
+    def channels(self) -> tuple[Channel, ...]:
+        mask = int.from_bytes(self._content[:4], "little")
+        return tuple(channel for channel in CHANNELS if mask >> channel.column & 1)
+
+    @cached_property
+    def steps(self) -> Steps:
+        """Shaped (ticks, channels)."""
+        if not self.channels:
+            return np.zeros((0, 0), np.int64)
+        planes = np.frombuffer(self._content, np.uint8, offset=4).reshape(2, -1)
+        bends = np.ascontiguousarray(planes.T).view("<i2").reshape(len(self.channels), -1)
+        # The sums wrap around exactly as the differences did.
+        steps = bends.cumsum(axis=1, dtype=np.int16).cumsum(axis=1, dtype=np.int16)
+        return steps.T.astype(np.int64)
+
+    @property
+    def ticks(self) -> int:
+        return len(self.steps)
+
+    def tracks(self) -> Tracks:
+        return {channel: self.steps[:, i] / ONE for i, channel in enumerate(self.channels)}
+
+    def verified(self) -> "Clip":
+        """Raises `CheckFailed` if the stored bytes are not those that were hashed."""
+        _ = self._content
+        return self
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]

@@ -1,0 +1,110 @@
+"""From a plan to curves: primitives are summed over the emotion's face, and keyframes take over."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from bunraku.motion.asset import NamedMotion, sample_keyframes
+from bunraku.motion.curves import fade, soft_clip
+from bunraku.motion.faces import resting_face
+from bunraku.motion.mixer.handover import HANDOVER_TICKS
+from bunraku.motion.plan import KeyframesSegment, MotionPlan, PrimitiveSegment
+from bunraku.motion.pose import CHANNELS, Channel, Floats, Pose, Tracks
+from bunraku.motion.primitives import PRIMITIVES, Take, canonical, from_pose
+from bunraku.motion.ticks import to_ticks
+
+PRIMITIVE_PARAMS = ("intensity", "repeat", "phaseOffset", "mirror")
+MOST_REPEATS = 8
+
+
+def compile_plan(
+    plan: MotionPlan, start: Pose, *, scale: float, ready: Mapping[str, NamedMotion]
+) -> Tracks:
+    """`scale` is the strength of faces and ready motions. A name that is unknown adds nothing."""
+    count = to_ticks(plan.duration_ms) + 1
+    offsets: Tracks = {}
+    for segment in plan.segments:
+        if isinstance(segment, PrimitiveSegment):
+            for channel, curve in _offsets(segment, scale, ready).items():
+                _lay(offsets.setdefault(channel, np.zeros(count)), curve, to_ticks(segment.at_ms))
+    # A ready motion keeps its animator's curves exactly.
+    authored = any(name in ready for name in plan.primitives)
+    faces = {} if authored else _faces(plan, count, scale)
+    tracks = {}
+    for channel in CHANNELS:
+        if channel in offsets or channel in faces:
+            curve = offsets.get(channel, np.zeros(count))
+            if channel in faces:
+                # The gesture has only the room that the face leaves it.
+                face = faces[channel]
+                curve = face + curve * (1 - np.abs(face) * (face * curve > 0))
+            if not authored and channel.lowest < 0:
+                curve = soft_clip(curve, 0.8, 0.97)
+            tracks[channel] = np.clip(channel.neutral + curve, channel.lowest, 1)
+    tracks = from_pose(tracks, start)
+    for segment in plan.segments:
+        if isinstance(segment, KeyframesSegment):
+            _take_over(tracks, segment, count)
+    return tracks
+
+
+def _offsets(segment: PrimitiveSegment, scale: float, ready: Mapping[str, NamedMotion]) -> Tracks:
+    if segment.name in ready:
+        return {
+            channel: (curve - channel.neutral) * (min(scale, 1) if channel.lowest < 0 else 1)
+            for channel, curve in ready[segment.name].clip.tracks().items()
+        }
+    primitive = PRIMITIVES.get(canonical(segment.name))
+    if primitive is None:
+        return {}
+
+    def number(key: str, default: float, low: float, high: float) -> float:
+        value = segment.params.get(key, default)
+        return default if isinstance(value, str) else min(max(float(value), low), high)
+
+    take = Take(
+        duration_ms=segment.duration_ms,
+        intensity=number("intensity", primitive.usual_intensity, 0, 1),
+        repeat=round(number("repeat", 1, 1, MOST_REPEATS)),
+        phase_offset=number("phaseOffset", 0, -1e6, 1e6) % 1,
+        mirror=segment.params.get("mirror") is True,
+    )
+    return primitive.offsets(take)
+
+
+def _lay(track: Floats, curve: Floats, at_tick: int) -> None:
+    """Add `curve` from `at_tick` on. If it ends away from zero, that fades and does not snap."""
+    tail = curve[-1] * (1 - fade(np.arange(1.0, 31), 30))
+    piece = np.concatenate((curve, tail))[: max(len(track) - at_tick, 0)]
+    track[at_tick : at_tick + len(piece)] += piece
+
+
+def _faces(plan: MotionPlan, count: int, scale: float) -> Tracks:
+    """Each expression segment eases the face from the one before to its own."""
+    tracks: Tracks = {}
+    for segment in sorted(plan.expressions, key=lambda segment: segment.at_ms):
+        face = resting_face(segment.expression_key, scale)
+        since = np.arange(count, dtype=np.float64) - to_ticks(segment.at_ms)
+        for channel in (*tracks, *(c for c in face if c not in tracks)):
+            before = tracks.get(channel, np.zeros(count))
+            done = fade(since, max(to_ticks(segment.blend_ms or 0), _handover(channel)))
+            tracks[channel] = before + (face.get(channel, 0) - before) * done
+    return tracks
+
+
+def _take_over(tracks: Tracks, segment: KeyframesSegment, count: int) -> None:
+    """Where the segment has neighbours in the plan, the seams are blended."""
+    start = to_ticks(segment.at_ms)
+    for channel, curve in sample_keyframes(
+        segment.keyframes, CHANNELS, segment.duration_ms
+    ).items():
+        track = tracks.setdefault(channel, np.full(count, float(channel.neutral)))
+        since = np.arange(count, dtype=np.float64) - start
+        weight = 1 - fade(since - (len(curve) - 1), _handover(channel))
+        if start:
+            weight *= fade(since + _handover(channel), _handover(channel))
+        track += (curve[np.clip(since.astype(int), 0, len(curve) - 1)] - track) * weight
+
+
+def _handover(channel: Channel) -> int:
+    return int(HANDOVER_TICKS[channel.column])

@@ -1,0 +1,42 @@
+"""Version 1 of the mixer: logged cues in, frames out, in integer arithmetic alone.
+
+Sessions record this version and replay through it. Once it is released, nothing in this package
+may change a frame: a new behaviour needs a new version beside it. `tests/golden` holds it to that.
+
+A frame is made in five steps, each in its own module:
+
+1. `layers`: each channel goes to the highest layer that drives it.
+2. `life`: breath, sway, shifts of gaze and posture, and blinks go under whatever is playing.
+3. `handover`: when a channel changes hands, the gap to its new source decays smoothly.
+4. `limiter`: the stream is held to the limits of range, speed and acceleration.
+5. `rig`: channels and expressions become the model's own parameters.
+
+A frame does not depend on how many are mixed at once.
+"""
+
+from bunraku.motion.mixer.cues import Blink, Cue, Express, Glide, Layer, Life, Play, Release, Stop
+from bunraku.motion.mixer.deck import Deck, DeckSetup, DeckState
+from bunraku.motion.mixer.frames import Frames
+from bunraku.motion.mixer.rig import Effect, Rig, RigParameter
+
+MIXER_VERSION = 1
+
+__all__ = [
+    "MIXER_VERSION",
+    "Blink",
+    "Cue",
+    "Deck",
+    "DeckSetup",
+    "DeckState",
+    "Effect",
+    "Express",
+    "Frames",
+    "Glide",
+    "Layer",
+    "Life",
+    "Play",
+    "Release",
+    "Rig",
+    "RigParameter",
+    "Stop",
+]

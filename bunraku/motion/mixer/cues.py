@@ -1,0 +1,79 @@
+"""All that the mixer can be told."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from attrs import frozen
+
+from bunraku.motion.clip import Clip
+
+
+class Layer(IntEnum):
+    """A higher layer takes a channel from a lower one. Within a layer, the newer clip does."""
+
+    DEBUG = 700
+    STATE_TRANSITION = 600
+    SAFETY = 500
+    LIP_SYNC = 400
+    SPEECH = 300
+    EXPRESSION = 200
+    IDLE = 100
+
+
+@frozen
+class Play:
+    """Play a clip to its end or, if `held`, stay on its last row until the layer is released."""
+
+    layer: Layer
+    clip: Clip
+    start_tick: int
+    motion_id: str | None = None
+    held: bool = False
+
+
+@frozen
+class Stop:
+    """End one motion's clip on one layer."""
+
+    layer: Layer
+    motion_id: str
+
+
+@frozen
+class Release:
+    """End everything on a layer."""
+
+    layer: Layer
+
+
+class Blink(NamedTuple):
+    start_tick: int
+    ticks: int
+
+
+class Glide(NamedTuple):
+    """Ease one channel's resting offset to `goal`, in steps."""
+
+    start_tick: int
+    ticks: int
+    column: int
+    goal: int
+
+
+@frozen
+class Life:
+    """Blinks and glides to come. They replace those that have not begun."""
+
+    blinks: tuple[Blink, ...]
+    glides: tuple[Glide, ...]
+
+
+@frozen
+class Express:
+    """Cross-fade to one of the rig's expressions, or to none."""
+
+    name: str | None
+    ticks: int
+
+
+Cue = Play | Stop | Release | Life | Express

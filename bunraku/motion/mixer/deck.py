@@ -1,0 +1,141 @@
+"""The mixer proper: it takes cues, mixes frames, and can be saved and resumed at any tick."""
+
+import copy
+import hashlib
+
+import numpy as np
+from attrs import Factory, define, evolve, frozen
+
+from bunraku.motion.mixer.cues import Cue, Express, Layer, Life, Play, Release, Stop
+from bunraku.motion.mixer.frames import Frames
+from bunraku.motion.mixer.handover import Handover
+from bunraku.motion.mixer.layers import Layers
+from bunraku.motion.mixer.life import Living
+from bunraku.motion.mixer.limiter import Limiter
+from bunraku.motion.mixer.rig import Fades, Rig
+from bunraku.motion.mixer.sway import sway
+from bunraku.motion.pose import CHANNELS, NEUTRAL_STEPS, Steps
+
+_NEUTRAL = tuple(NEUTRAL_STEPS.tolist())
+
+
+@frozen
+class DeckSetup:
+    """What stays the same for a session. Limits are by channel, in steps a tick."""
+
+    seed: int
+    liveliness: int
+    speeds: tuple[int, ...]
+    accelerations: tuple[int, ...]
+    rig: Rig | None
+
+
+@define
+class DeckState:
+    """All that a checkpoint needs. `blended` is the last two rows that reached the limiter."""
+
+    layers: Layers = Factory(Layers)
+    living: Living = Factory(Living)
+    handover: Handover = Factory(Handover)
+    limiter: Limiter = Factory(Limiter)
+    fades: Fades = Factory(Fades)
+    blended: tuple[tuple[int, ...], ...] = (_NEUTRAL, _NEUTRAL)
+
+    def copy(self) -> "DeckState":
+        """The parts hold only immutable values, so one level is deep enough."""
+        parts = (self.layers, self.living, self.handover, self.limiter, self.fades)
+        return DeckState(*(copy.copy(part) for part in parts), self.blended)  # type: ignore[arg-type,call-arg]
+
+
+class Deck:
+    """`tick` is the first one not yet mixed, at which any cue takes effect."""
+
+    def __init__(self, setup: DeckSetup, state: DeckState | None = None, tick: int = 0) -> None:
+        self.setup = setup
+        self.tick = tick
+        self.limited_ticks = np.zeros(len(CHANNELS), np.int64)
+        self._state = state.copy() if state else DeckState()
+        self._speeds = np.array(setup.speeds, np.int64)
+        self._accelerations = np.array(setup.accelerations, np.int64)
+        self._digest = hashlib.sha256()
+        self._gesture = np.array([_NEUTRAL, _NEUTRAL], np.int64)
+
+    def cue(self, cue: Cue) -> None:
+        state = self._state
+        match cue:
+            case Play():
+                state.layers.add(cue)
+            case Stop(layer, motion_id):
+                state.layers.remove(layer, motion_id)
+            case Release(layer):
+                state.layers.remove(layer)
+            case Life():
+                state.living.plan(cue, self.tick)
+            case Express():
+                assert self.setup.rig is not None
+                state.fades.express(cue, self.tick, self.setup.rig)
+
+    def advance(self, count: int) -> Frames:
+        start, end, pieces = self.tick, self.tick + count, []
+        while self.tick < end:
+            pieces.append(self._mix_until(self._state.layers.next_change(self.tick, end)))
+        frames = self._rigged(Frames(start, np.concatenate(pieces), None))
+        self._digest.update(frames.rows.astype("<i8").tobytes())
+        return frames
+
+    def checkpoint(self) -> tuple[DeckState, str]:
+        """The state, and a digest of the frames since the last checkpoint."""
+        digest, self._digest = self._digest.hexdigest()[:32], hashlib.sha256()
+        return self._state.copy(), digest
+
+    def gesture(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """Pose and velocity of the last frame without the life under it, where a clip starts."""
+        before, now = self._gesture
+        return tuple(now.tolist()), tuple((now - before).tolist())
+
+    def owners(self) -> list[Play | None]:
+        """By channel, the clip that drives it at `tick`."""
+        return [owner and owner[1] for owner in self._state.layers.owners(self.tick)]
+
+    @property
+    def settled(self) -> bool:
+        """No clip has time left to play, and every blend has ended."""
+        state = self._state
+        return self.tick > max(state.layers.last_end(), state.handover.ends_at, state.fades.ends_at)
+
+    def _mix_until(self, end: int) -> Steps:
+        state = self._state
+        # One tick more than is sent, from which a handover learns its new source's speed.
+        ticks = np.arange(self.tick, end + 1, dtype=np.int64)
+        layered = state.layers.rows(ticks)
+        swaying = sway(self.setup.seed, self.setup.liveliness, self.tick, len(ticks))
+        alive = state.living.under(layered, ticks, swaying)
+        owners = state.layers.owners(self.tick)
+        overridden = [
+            i for i, owner in enumerate(owners) if owner and owner[1].layer is Layer.DEBUG
+        ]
+        alive[:, overridden] = layered[:, overridden]
+        numbers = tuple(owner[0] if owner else 0 for owner in owners)
+        if numbers != state.handover.owners:
+            state.handover.begin(numbers, self.tick, np.array(state.blended, np.int64), alive)
+        blended = state.handover.blend(alive[:-1], ticks[:-1])
+        sent = state.limiter.limit(blended, self._speeds, self._accelerations)
+
+        self.limited_ticks += (sent != blended).sum(axis=0)
+        gesture = blended[-2:] - (alive - layered)[:-1][-2:]
+        self._gesture = np.concatenate((self._gesture, gesture))[-2:]
+        state.blended = (*state.blended, *map(tuple, blended[-2:].tolist()))[-2:]
+        self.tick = end
+        state.layers.expire(end)
+        state.living.expire(end)
+        return sent
+
+    def _rigged(self, frames: Frames) -> Frames:
+        rig, fades = self.setup.rig, self._state.fades
+        if rig is None:
+            return frames
+        ticks = np.arange(frames.start_tick, frames.end_tick, dtype=np.int64)
+        written = [*range(rig.owned), *fades.borrowed]
+        values = rig.apply(frames.pose, fades.weights(ticks))[:, written]
+        ids = tuple(rig.parameters[index].id for index in written)
+        return evolve(frames, rows=np.hstack((frames.pose, values)), parameter_ids=ids)

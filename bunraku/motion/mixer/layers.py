@@ -1,0 +1,63 @@
+"""Which clip drives which channel."""
+
+import numpy as np
+from attrs import define
+
+from bunraku.motion.mixer.cues import Layer, Play
+from bunraku.motion.pose import CHANNELS, NEUTRAL_STEPS, Steps
+
+# Bounds the work in a frame and the size of a checkpoint, whatever a host sends.
+_MOST_ON_A_LAYER = 8
+
+
+@define
+class Layers:
+    """`plays` run from the lowest priority to the highest, each with its number in the session."""
+
+    plays: tuple[tuple[int, Play], ...] = ()
+    count: int = 0
+
+    def add(self, play: Play) -> None:
+        self.count += 1
+        peers = [entry for entry in self.plays if entry[1].layer is play.layer]
+        kept = [entry for entry in self.plays if entry not in peers[: 1 - _MOST_ON_A_LAYER]]
+        self.plays = tuple(sorted([*kept, (self.count, play)], key=lambda e: (e[1].layer, e[0])))
+
+    def remove(self, layer: Layer, motion_id: str | None = None) -> None:
+        self.plays = tuple(
+            (number, play)
+            for number, play in self.plays
+            if play.layer is not layer or motion_id not in (None, play.motion_id)
+        )
+
+    def expire(self, tick: int) -> None:
+        self.plays = tuple(e for e in self.plays if e[1].held or _end(e[1]) > tick)
+
+    def next_change(self, tick: int, at_latest: int) -> int:
+        edges = [play.start_tick for _, play in self.plays]
+        edges += [_end(play) for _, play in self.plays if not play.held]
+        return min([edge for edge in edges if edge > tick] + [at_latest])
+
+    def last_end(self) -> int:
+        return max((_end(play) for _, play in self.plays if not play.held), default=0)
+
+    def owners(self, tick: int) -> list[tuple[int, Play] | None]:
+        owners: list[tuple[int, Play] | None] = [None] * len(CHANNELS)
+        for number, play in self.plays:
+            if play.start_tick <= tick:
+                for channel in play.clip.channels:
+                    owners[channel.column] = number, play
+        return owners
+
+    def rows(self, ticks: Steps) -> Steps:
+        """The layered pose at each of `ticks`, with the owners as they are at the first."""
+        rows = np.tile(NEUTRAL_STEPS, (len(ticks), 1))
+        for _, play in self.plays:
+            if play.start_tick <= ticks[0]:
+                within = np.minimum(ticks - play.start_tick, play.clip.ticks - 1)
+                rows[:, [c.column for c in play.clip.channels]] = play.clip.steps[within]
+        return rows
+
+
+def _end(play: Play) -> int:
+    return play.start_tick + play.clip.ticks

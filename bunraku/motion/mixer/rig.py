@@ -1,0 +1,92 @@
+"""A model as integers: how channels and expressions become its parameters.
+
+Values are in ten-thousandths of the parameter's own unit.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from attrs import Factory, define, frozen
+
+from bunraku.motion.mixer.cues import Express
+from bunraku.motion.mixer.easing import UNIT, ease, progress, weigh
+from bunraku.motion.pose import ONE, Channel, Steps
+
+
+class RigParameter(NamedTuple):
+    """`low`, `rest` and `high` are its values with the channel at -1, 0 and 1."""
+
+    id: str
+    channel: Channel | None
+    low: int
+    rest: int
+    high: int
+    minimum: int
+    maximum: int
+
+
+class Effect(NamedTuple):
+    """What an expression makes of a parameter: `value * scale / ONE + shift`."""
+
+    parameter: int
+    scale: int
+    shift: int
+
+
+@frozen
+class Rig:
+    """Frames hold the first `owned` parameters; the rest only once an expression touches them."""
+
+    parameters: tuple[RigParameter, ...]
+    owned: int
+    expressions: Mapping[str, tuple[Effect, ...]] = Factory(dict)
+
+    @cached_property
+    def _table(self) -> Steps:
+        rows = [(p.channel.column if p.channel else 0, *p[2:]) for p in self.parameters]
+        return np.array(rows, np.int64).reshape(-1, 6).T
+
+    def apply(self, pose: Steps, weights: Mapping[str, Steps]) -> Steps:
+        """Every parameter's value for each row of `pose`, given the expressions' weights."""
+        columns, low, rest, high, minimum, maximum = self._table
+        x = pose[:, columns]
+        plain = rest + (x * np.where(x > 0, high - rest, rest - low) + ONE // 2) // ONE
+        values = plain.copy()
+        for name, weight in weights.items():
+            index, scale, shift = np.array(self.expressions[name], np.int64).reshape(-1, 3).T
+            change = plain[:, index] * (scale - ONE) // ONE + shift
+            values[:, index] += weigh(change, weight[:, None])
+        return np.minimum(np.maximum(values, minimum), maximum)
+
+
+@define
+class Fades:
+    """The expressions' weights: `leaving` fade out from those given while `showing` fades in."""
+
+    showing: str | None = None
+    leaving: tuple[tuple[str, int], ...] = ()
+    start_tick: int = 0
+    ticks: int = 1
+    borrowed: tuple[int, ...] = ()
+
+    def express(self, cue: Express, tick: int, rig: Rig) -> None:
+        now = self.weights(np.array([tick], np.int64))
+        self.leaving = tuple((name, int(weight[0])) for name, weight in now.items() if weight[0])
+        self.showing, self.start_tick, self.ticks = cue.name, tick, max(cue.ticks, 1)
+        touched = [effect.parameter for effect in rig.expressions[cue.name]] if cue.name else []
+        self.borrowed = tuple(sorted({*self.borrowed, *(i for i in touched if i >= rig.owned)}))
+
+    @property
+    def ends_at(self) -> int:
+        return self.start_tick + self.ticks
+
+    def weights(self, ticks: Steps) -> dict[str, Steps]:
+        if self.showing is None and ticks[0] >= self.ends_at:
+            return {}
+        done = ease(progress(ticks - self.start_tick, self.ticks))
+        weights = {name: weigh(weight, UNIT - done) for name, weight in self.leaving}
+        if self.showing is not None:
+            weights[self.showing] = weights.get(self.showing, 0) + done
+        return weights

@@ -1,0 +1,16 @@
+"""The 18 primitives: `gestures` describes them, and `take` turns one into curves."""
+
+from bunraku.motion.primitives.gestures import ALIASES, PRIMITIVES, canonical
+from bunraku.motion.primitives.take import Primitive, Take, from_pose
+
+PRIMITIVES_VERSION = "1"
+
+__all__ = [
+    "ALIASES",
+    "PRIMITIVES",
+    "PRIMITIVES_VERSION",
+    "Primitive",
+    "Take",
+    "canonical",
+    "from_pose",
+]

@@ -1,0 +1,77 @@
+"""What one model can do and how far it may go: the desktop host's profile, with additions."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from attrs import Factory, evolve, frozen
+
+from bunraku.motion.limits import DEFAULT_LIMITS, Limit
+from bunraku.motion.plan import Name
+from bunraku.motion.pose import BODY, BROWS, EYELIDS, GAZE, HEAD, Channel
+from bunraku.wire import Between
+
+USUAL_IDLE_ENERGY = 0.18
+
+# The desktop host writes these into every profile. They were never chosen for a model, and
+# they would make nods feeble, so they do not tighten ours. Its accelerations are six times these.
+_HOST_SPEEDS: Mapping[Channel, float] = {
+    **dict.fromkeys((*HEAD, Channel.ENERGY), 4),
+    **dict.fromkeys(BODY, 2.5),
+    **dict.fromkeys((*GAZE, Channel.MOUTH_SMILE), 8),
+    **dict.fromkeys(BROWS, 6),
+    **dict.fromkeys((*EYELIDS, Channel.MOUTH_OPEN), 12),
+    Channel.BREATH: 2,
+}
+
+
+@frozen(kw_only=True)
+class ForbiddenCombo:
+    """An absent key matches anything."""
+
+    expression: str | None = None
+    primitive: str | None = None
+    reason: Annotated[str, Between(1, 256)]
+
+
+@frozen
+class Response:
+    """A parameter's own values for its channel at -1, 0 and 1."""
+
+    low: float
+    rest: float
+    high: float
+
+
+@frozen(kw_only=True)
+class Profile:
+    schema_version: Annotated[int, Between(1, 1)] = 1
+    model_id: str = "puppet"
+    profile_version: Annotated[str, Between(1, 64)] = "default-v1"
+    pose_parameter_map: Mapping[Channel, Annotated[tuple[Name, ...], Between(0, 16)]] = Factory(
+        dict
+    )
+    responses: Mapping[str, Response] = Factory(dict)
+    strength: Mapping[Channel, Annotated[float, Between(-2, 2)]] = Factory(dict)
+    expression_map: Mapping[str, tuple[Name, ...]] = Factory(dict)
+    motion_map: Mapping[str, Any] = Factory(dict)
+    supported_feature_ids: tuple[Name, ...] = ()
+    intensity_scale: Annotated[float, Between(0, 2)] = 1.0
+    max_velocity: Mapping[Channel, float] = Factory(dict)
+    max_acceleration: Mapping[Channel, float] = Factory(dict)
+    preferred_idle_energy: Annotated[float, Between(0, 1)] = USUAL_IDLE_ENERGY
+    forbidden_combos: Annotated[tuple[ForbiddenCombo, ...], Between(0, 64)] = ()
+
+    def limit(self, channel: Channel) -> Limit:
+        """The default, tightened by this profile. Nothing loosens it."""
+        limit, host_speed = DEFAULT_LIMITS[channel], _HOST_SPEEDS[channel]
+        speed = self.max_velocity.get(channel, 0)
+        if 0 < speed < limit.speed and speed != host_speed:
+            limit = evolve(limit, speed=speed)
+        acceleration = self.max_acceleration.get(channel, 0)
+        if acceleration > 0 and acceleration != 6 * host_speed:
+            limit = evolve(limit, acceleration=min(acceleration, limit.acceleration or 1e5))
+        return limit
+
+    def expressions_for(self, key: str) -> tuple[str, ...]:
+        """The names that an emotion or other key stands for. Any other key is itself a name."""
+        return self.expression_map.get(key, (key,))

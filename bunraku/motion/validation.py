@@ -1,0 +1,217 @@
+"""The hard rules that every clip passes before it is mixed.
+
+A rule either corrects the clip and says so, or refuses it with a warning of severity `error`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+
+import numpy as np
+from attrs import define, frozen
+
+from bunraku.motion.clip import Clip
+from bunraku.motion.composing import SAFE_PRIMITIVE
+from bunraku.motion.curves import fade
+from bunraku.motion.dynamics import calmed, excess
+from bunraku.motion.intent import Intent, Priority
+from bunraku.motion.mixer import Layer
+from bunraku.motion.plan import MotionPlan, MotionWarning, Severity
+from bunraku.motion.pose import BODY, HEAD, Channel, Tracks
+from bunraku.motion.primitives import PRIMITIVES, canonical
+from bunraku.motion.profile import Profile
+from bunraku.motion.status import Status
+from bunraku.motion.ticks import to_ms, to_ticks
+
+VALIDATOR_VERSION = "1"
+
+LAYER_FOR: Mapping[Priority, Layer] = {
+    Priority.CRITICAL: Layer.SAFETY,
+    Priority.STATE_TRANSITION: Layer.STATE_TRANSITION,
+    Priority.SPEECH: Layer.SPEECH,
+    Priority.BACKGROUND: Layer.IDLE,
+    Priority.IDLE: Layer.IDLE,
+}
+FREQUENT_WITHIN_MS = 8000
+
+# Half the travel that nine in ten of the animators' clips stay within.
+_WIDEST = dict(zip(HEAD + BODY, (0.66, 0.78, 0.93, 0.82, 0.7, 0.82), strict=True))
+# While the pet's window slides or is half out of sight, the head and body reach only so far.
+_CRAMPED = (Status.PEEK, Status.EMERGING, Status.RETREATING)
+_CRAMPED_REACH = 0.35
+_JOYFUL = ("celebrate", "happy-bounce")
+_NEVER_TIRESOME = (SAFE_PRIMITIVE, "blink", "speaking", "explain-small", "emerge", "retreat")
+_LONGEST_PROTECTED_MS = 3000
+
+
+@frozen
+class Situation:
+    """`recent` holds the main primitives of the last `FREQUENT_WITHIN_MS`."""
+
+    profile: Profile
+    status: Status
+    tick: int
+    speaking: bool = False
+    recent: tuple[str, ...] = ()
+    protected_until: int = 0
+    ready_names: tuple[str, ...] = ()
+
+
+@frozen
+class Verdict:
+    """`clip` is None if it was refused."""
+
+    clip: Clip | None
+    warnings: tuple[MotionWarning, ...]
+    start_tick: int
+    interruptible: bool
+
+
+@define
+class _Draft:
+    plan: MotionPlan
+    tracks: Tracks
+    start_tick: int
+    interruptible: bool
+
+    @property
+    def main(self) -> str:
+        return canonical(next(iter(self.plan.primitives), ""))
+
+    def shrink(self, channel: Channel, factor: float) -> None:
+        """Toward neutral, but not at once, so that the clip still starts where the pose is."""
+        curve = self.tracks[channel]
+        self.tracks[channel] = curve * (1 - (1 - factor) * fade(np.arange(len(curve)) * 1.0, 12))
+
+
+Rule = Callable[[_Draft, Situation], Iterator[MotionWarning]]
+
+
+def validate(plan: MotionPlan, clip: Clip, situation: Situation) -> Verdict:
+    draft = _Draft(plan, clip.tracks(), situation.tick, plan.intent.interruptible)
+    warnings: list[MotionWarning] = []
+    for rule in _RULES:
+        warnings += rule(draft, situation)
+        if any(warning.severity is Severity.ERROR for warning in warnings):
+            return Verdict(None, tuple(warnings), situation.tick, True)
+    corrected = Clip.quantize(draft.tracks) if warnings else clip
+    return Verdict(corrected, tuple(warnings), draft.start_tick, draft.interruptible)
+
+
+def _refusal(code: str, message: str) -> MotionWarning:
+    return MotionWarning(code, message, Severity.ERROR, corrected=False)
+
+
+def _known_primitives(draft: _Draft, situation: Situation) -> Iterator[MotionWarning]:
+    for name in draft.plan.primitives:
+        if canonical(name) not in PRIMITIVES and name not in situation.ready_names:
+            yield MotionWarning("unknown_primitive", f'"{name}" is no primitive, and was skipped')
+
+
+def _forbidden_combinations(draft: _Draft, situation: Situation) -> Iterator[MotionWarning]:
+    keys = [draft.plan.intent.emotion.value, *(s.expression_key for s in draft.plan.expressions)]
+    expressions = {
+        *keys,
+        *(name for key in keys for name in situation.profile.expressions_for(key)),
+    }
+    primitives = {canonical(name) for name in draft.plan.primitives}
+    for combo in situation.profile.forbidden_combos:
+        if combo.expression in (None, *expressions) and (
+            combo.primitive is None or canonical(combo.primitive) in primitives
+        ):
+            yield _refusal("forbidden_combo", combo.reason)
+
+
+def _runtime_state(draft: _Draft, situation: Situation) -> Iterator[MotionWarning]:
+    status, intent = situation.status, draft.plan.intent.intent
+    if status is Status.HIDDEN and intent is not Intent.IDLE:
+        yield _refusal("state_conflict", "no gesture plays while the pet is hidden")
+    elif status is Status.ERROR and (intent is Intent.CELEBRATE or draft.main in _JOYFUL):
+        yield _refusal("state_conflict", "no celebration plays while the pet shows an error")
+    elif status in _CRAMPED and intent not in (Intent.EMERGE, Intent.RETREAT):
+        posture = [channel for channel in HEAD + BODY if channel in draft.tracks]
+        reach = max((float(np.abs(draft.tracks[c]).max()) for c in posture), default=0)
+        if reach > _CRAMPED_REACH:
+            for channel in posture:
+                draft.shrink(channel, _CRAMPED_REACH / reach)
+            yield MotionWarning("state_conflict", f"made smaller while the status is {status}")
+
+
+def _lip_sync(draft: _Draft, situation: Situation) -> Iterator[MotionWarning]:
+    # A layer above lip-sync would also hold the mouth against speech that starts later.
+    outranks = LAYER_FOR[draft.plan.intent.priority] > Layer.LIP_SYNC
+    if Channel.MOUTH_OPEN in draft.tracks and (situation.speaking or outranks):
+        del draft.tracks[Channel.MOUTH_OPEN]
+        yield MotionWarning("lip_sync_conflict", "left to lip-sync", channel=Channel.MOUTH_OPEN)
+
+
+def _not_empty(draft: _Draft, _: Situation) -> Iterator[MotionWarning]:
+    if not draft.tracks and not draft.plan.expressions:
+        yield _refusal("empty_clip", "the motion drives no channel")
+
+
+def _in_range(draft: _Draft, _: Situation) -> Iterator[MotionWarning]:
+    for channel, curve in draft.tracks.items():
+        clamped = draft.tracks[channel] = np.clip(curve, channel.lowest, 1)
+        if len(outside := np.flatnonzero(clamped != curve)):
+            message = f"clamped to {channel.lowest}..1"
+            at_ms = to_ms(int(outside[0]))
+            yield MotionWarning("channel_out_of_range", message, channel=channel, at_ms=at_ms)
+
+
+def _not_too_strong(draft: _Draft, _: Situation) -> Iterator[MotionWarning]:
+    for channel, widest in _WIDEST.items():
+        if channel in draft.tracks and (amplitude := np.ptp(draft.tracks[channel]) / 2) > widest:
+            draft.tracks[channel] = draft.tracks[channel] * widest / amplitude
+            message = f"amplitude {amplitude:.2f} reduced to {widest}"
+            yield MotionWarning("too_strong", message, channel=channel)
+
+
+def _not_too_frequent(draft: _Draft, situation: Situation) -> Iterator[MotionWarning]:
+    times = situation.recent.count(draft.main)
+    if times >= 2 and draft.main and draft.main not in _NEVER_TIRESOME:
+        for channel in HEAD + BODY:
+            if channel in draft.tracks:
+                draft.shrink(channel, max(0.7, 1 - 0.1 * times))
+        message = f"made smaller: {draft.main} has played {times} times in the last 8 s"
+        yield MotionWarning("too_frequent", message)
+
+
+def _interruption(draft: _Draft, situation: Situation) -> Iterator[MotionWarning]:
+    urgent = LAYER_FOR[draft.plan.intent.priority] > Layer.SPEECH
+    if situation.tick < situation.protected_until and not urgent:
+        draft.start_tick = situation.protected_until
+        wait_ms = to_ms(draft.start_tick - situation.tick)
+        yield MotionWarning("uninterruptible", f"waits {wait_ms:.0f} ms for the motion before it")
+    end_tick = draft.start_tick + to_ticks(draft.plan.duration_ms)
+    if not draft.interruptible and to_ms(end_tick - situation.tick) > _LONGEST_PROTECTED_MS:
+        draft.interruptible = True
+        yield MotionWarning("uninterruptible", "lasts over 3 s, so it can be interrupted after all")
+
+
+def _dynamics(draft: _Draft, situation: Situation) -> Iterator[MotionWarning]:
+    for channel, curve in draft.tracks.items():
+        limit = situation.profile.limit(channel)
+        speed, acceleration, jerk = excess(curve, limit)
+        if max(speed, acceleration, jerk) > 1:
+            draft.tracks[channel] = calmed(curve, limit)
+        if max(speed, acceleration) > 1:
+            what = "speed" if speed > 1 else "acceleration"
+            message = f"{what} was {speed if speed > 1 else acceleration:.2f} times its limit"
+            yield MotionWarning("dynamics_limited", message, channel=channel)
+        if jerk > 1:
+            message = f"jerk was {jerk:.2f} times its limit"
+            yield MotionWarning("jerk_limited", message, channel=channel)
+
+
+# Dynamics come last, because every other correction changes them.
+_RULES: tuple[Rule, ...] = (
+    _known_primitives,
+    _forbidden_combinations,
+    _lip_sync,
+    _not_empty,
+    _in_range,
+    _runtime_state,
+    _not_too_strong,
+    _not_too_frequent,
+    _interruption,
+    _dynamics,
+)

@@ -1,0 +1,1 @@
+"""Disposable tables that follow the log."""

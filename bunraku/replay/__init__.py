@@ -1,0 +1,1 @@
+"""Exact replay, re-simulation and explanation of past sessions."""

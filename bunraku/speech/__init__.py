@@ -1,0 +1,1 @@
+"""Voices, audio files and mouth shapes."""

@@ -1,0 +1,1 @@
+"""The append-only log, with its clips and its erasable text."""

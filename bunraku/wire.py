@@ -1,0 +1,232 @@
+"""The converter at the edge: camelCase JSON from people and hosts, to and from our types.
+
+It is strict where cattrs would coerce (`"3"` is no number and `3` is no text), and its errors
+name the field, the value and what would work. The log has a converter of its own.
+"""
+
+import json
+import math
+import re
+from collections.abc import Callable, Mapping
+from enum import Enum
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, get_args, get_origin
+
+import attrs
+import cattrs
+from cattrs.cols import list_structure_factory, mapping_structure_factory
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
+
+from bunraku.errors import BadInput, at, either
+from bunraku.files import MIB, read_text
+
+T = TypeVar("T")
+Hook = Callable[[Any, Any], Any]
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@attrs.frozen
+class Between:
+    """In `Annotated`: bounds on a number, or on the length of a text or a list."""
+
+    low: float
+    high: float
+
+
+class Unexpected(Exception):
+    """A value of the wrong kind. `structure` adds the path to it."""
+
+    def __init__(self, value: object, expected: str, *, field: str = "") -> None:
+        self.value, self.expected, self.field = value, expected, field
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column" if "\n" in text else "column"
+        raise BadInput(f"not valid JSON at {place} {error.colno}: {error.msg}") from None
+    except RecursionError:
+        raise BadInput("the JSON is nested too deeply") from None
+    except ValueError:
+        raise BadInput("the JSON holds a number with too many digits") from None
+
+
+def read_json(path: Path, kind: type[T], limit: int = 16 * MIB) -> T:
+    text = read_text(path, limit)
+    with at(path):
+        return structure(parse_json(text), kind)
+
+
+def structure(data: object, kind: type[T]) -> T:
+    try:
+        return converter.structure(data, kind)
+    except (cattrs.BaseValidationError, Unexpected) as error:
+        raise BadInput(_describe(error, "")) from None
+
+
+def unstructure(value: object) -> Any:
+    return converter.unstructure(value)
+
+
+def unknown_keys(data: Mapping[str, object], kind: type) -> list[str]:
+    known = {_key(field) for field in attrs.fields(kind)}
+    return [key for key in data if key not in known]
+
+
+def named(key: str, **options: Any) -> Any:
+    """An attrs field whose JSON key is not its name in camelCase."""
+    return attrs.field(metadata={"key": key}, **options)
+
+
+def register_tagged(union: Any, kinds: Mapping[str, type]) -> None:
+    """Read and write a union whose members are told apart by "type"."""
+    tags = {kind: tag for tag, kind in kinds.items()}
+
+    def read(data: Any, _: Any) -> Any:
+        _expect(data, dict, "an object")
+        tag = data.get("type", attrs.NOTHING)
+        if not isinstance(tag, str) or tag not in kinds:
+            raise Unexpected(tag, either(kinds), field="type")
+        return converter.structure(data, kinds[tag])
+
+    converter.register_structure_hook(union, read)
+    converter.register_unstructure_hook(
+        union, lambda value: {"type": tags[type(value)], **converter.unstructure(value)}
+    )
+
+
+def shown(value: object) -> str:
+    """A value as an error quotes it: on one line, and short."""
+    if value is attrs.NOTHING:
+        return "missing"
+    if isinstance(value, dict | list | tuple):
+        return "an object" if isinstance(value, dict) else f"a list of {len(value)}"
+    if isinstance(value, str) and len(value) > 60:
+        return f"{shown(value[:40])}... ({len(value):,} characters)"
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return _SURROGATE.sub("\ufffd", text if len(text) < 80 else f"{text[:40]}...")
+
+
+def _describe(error: BaseException, path: str) -> str:
+    if isinstance(error, cattrs.BaseValidationError):
+        cause = error.exceptions[0]
+        for note in getattr(cause, "__notes__", ()):
+            if isinstance(note, cattrs.AttributeValidationNote):
+                path += "." + _key(attrs.fields_dict(error.cl)[note.name])
+            elif isinstance(note, cattrs.IterableValidationNote):
+                path += f"[{note.index}]" if isinstance(note.index, int) else f".{note.index}"
+        return _describe(cause, path)
+    if isinstance(error, Unexpected) and error.field:
+        path += f".{error.field}"
+    subject = shown(path.lstrip(".")) if path else "the content"
+    if isinstance(error, Unexpected):
+        return f"{subject} is {shown(error.value)}; expected {error.expected}"
+    return f"{subject} is missing" if isinstance(error, KeyError) else str(error)
+
+
+def _key(field: "attrs.Attribute[Any]") -> str:
+    first, *rest = field.name.split("_")
+    return str(field.metadata.get("key", first + "".join(word.title() for word in rest)))
+
+
+def _expect(value: object, kind: type, expected: str) -> Any:
+    if type(value) is not kind:
+        raise Unexpected(value, expected)
+    return value
+
+
+def _number(value: Any, _: Any) -> float:
+    if type(value) not in (int, float) or not -math.inf < value < math.inf or abs(value) > 1e300:
+        raise Unexpected(value, "a finite number")
+    return float(value)
+
+
+def _whole(value: Any, _: Any) -> int:
+    if type(value) is float and value.is_integer():
+        return int(value)
+    return int(_expect(value, int, "a whole number"))
+
+
+def _text(value: Any, _: Any) -> str:
+    if _SURROGATE.search(_expect(value, str, "text")):
+        raise Unexpected(value, "valid Unicode, without half a surrogate pair")
+    return str(value)
+
+
+def _choice(value: Any, kind: type[Enum]) -> Enum:
+    try:
+        return kind(value)
+    except ValueError:
+        raise Unexpected(value, either(member.value for member in kind)) from None
+
+
+def _checked(kind: type, expected: str, hook: Hook) -> Hook:
+    return lambda value, cls: hook(_expect(value, kind, expected), cls)
+
+
+def _read_bounded(annotated: Any) -> Hook:
+    inner, bounds = get_args(annotated)
+    low, high = (f"{edge:,.10g}" for edge in (bounds.low, bounds.high))
+
+    def read(value: Any, _: Any) -> Any:
+        # The length comes first, so that a huge list is refused before it is read.
+        sized = isinstance(value, str | list | dict) and inner not in (int, float)
+        if sized and not bounds.low <= len(value) <= bounds.high:
+            raise Unexpected(value, f"a length from {low} to {high}")
+        result = converter.structure(value, inner)
+        if inner in (int, float) and not bounds.low <= result <= bounds.high:
+            raise Unexpected(value, f"a number from {low} to {high}")
+        return result
+
+    return read
+
+
+def _read_class(kind: type) -> Hook:
+    keys: dict[str, Any] = {f.name: override(rename=_key(f)) for f in attrs.fields(kind)}
+    return _checked(dict, "an object", make_dict_structure_fn(kind, converter, **keys))
+
+
+def _write_class(kind: type) -> Callable[[Any], dict[str, Any]]:
+    keys: dict[str, Any] = {
+        f.name: override(rename=_key(f), omit_if_default=f.default is None)
+        for f in attrs.fields(kind)
+    }
+    return make_dict_unstructure_fn(kind, converter, **keys)
+
+
+def _read_tuple(kind: Any) -> Hook:
+    as_list = list_structure_factory(list[get_args(kind)[0]], converter)  # type: ignore[misc]
+    return _checked(list, "a list", lambda value, cls: tuple(as_list(value, cls)))
+
+
+def _read_mapping(kind: Any) -> Hook:
+    return _checked(dict, "an object", mapping_structure_factory(kind, converter))
+
+
+def _is_enum(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Enum)
+
+
+converter = cattrs.Converter(unstruct_collection_overrides={tuple: list})
+converter.register_structure_hook(float, _number)
+converter.register_structure_hook(int, _whole)
+converter.register_structure_hook_func(lambda kind: kind is str, _text)
+converter.register_structure_hook(bool, lambda value, _: _expect(value, bool, "true or false"))
+converter.register_structure_hook_func(_is_enum, _choice)
+converter.register_structure_hook_factory(lambda t: get_origin(t) is tuple, _read_tuple)
+converter.register_structure_hook_factory(lambda t: get_origin(t) is Mapping, _read_mapping)
+converter.register_structure_hook_factory(lambda t: get_origin(t) is Annotated, _read_bounded)
+converter.register_structure_hook_factory(attrs.has, _read_class)
+converter.register_unstructure_hook_factory(attrs.has, _write_class)
+
+Scalar = bool | float | str
+converter.register_structure_hook(
+    Scalar,
+    lambda value, _: (
+        value
+        if isinstance(value, bool)
+        else (_text if isinstance(value, str) else _number)(value, _)
+    ),
+)
