@@ -1,7 +1,10 @@
 """Read files as people really save them, and replace files without losing the old one."""
 
 import codecs
+import hashlib
+import itertools
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +14,8 @@ from typing import BinaryIO
 from bunraku.errors import BadInput, CheckFailed, at
 
 MIB = 1 << 20
+
+_RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|", re.IGNORECASE)
 
 # UTF-32's little-endian mark begins with UTF-16's, so it must be tried first.
 _MARKS = (
@@ -108,3 +113,24 @@ def _cause(error: OSError | ValueError, path: Path) -> str:
     if isinstance(error, IsADirectoryError | PermissionError) and path.is_dir():
         return "this is a folder; expected a file"
     return (error.strerror or str(error)).lower()
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot make the folder {folder}: {_cause(error, folder)}") from None
+
+
+def file_name(name: str) -> str:
+    """A name that every system allows, without its extension. Different names stay different."""
+    safe = re.sub(r"[^\w\- ]", "_", name)[:60].strip()
+    if safe == name and not _RESERVED.fullmatch(name):
+        return name
+    return f"{safe}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
+
+
+def free_name(path: Path) -> Path:
+    """`path`, or the first of name-2, name-3 and so on that would overwrite nothing."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(name for name in itertools.chain([path], numbered) if not name.exists())

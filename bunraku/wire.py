@@ -197,12 +197,16 @@ def _write_class(kind: type) -> Callable[[Any], dict[str, Any]]:
 
 
 def _read_tuple(kind: Any) -> Hook:
-    as_list = list_structure_factory(list[get_args(kind)[0]], converter)  # type: ignore[misc]
+    as_list = list_structure_factory(list[get_args(kind)[0]], converter)  # type: ignore[arg-type,misc]
     return _checked(list, "a list", lambda value, cls: tuple(as_list(value, cls)))
 
 
 def _read_mapping(kind: Any) -> Hook:
     return _checked(dict, "an object", mapping_structure_factory(kind, converter))
+
+
+def _made_of(origin: object) -> Callable[[Any], bool]:
+    return lambda kind: get_origin(kind) is origin
 
 
 def _is_enum(kind: Any) -> bool:
@@ -215,9 +219,9 @@ converter.register_structure_hook(int, _whole)
 converter.register_structure_hook_func(lambda kind: kind is str, _text)
 converter.register_structure_hook(bool, lambda value, _: _expect(value, bool, "true or false"))
 converter.register_structure_hook_func(_is_enum, _choice)
-converter.register_structure_hook_factory(lambda t: get_origin(t) is tuple, _read_tuple)
-converter.register_structure_hook_factory(lambda t: get_origin(t) is Mapping, _read_mapping)
-converter.register_structure_hook_factory(lambda t: get_origin(t) is Annotated, _read_bounded)
+converter.register_structure_hook_factory(_made_of(tuple), _read_tuple)
+converter.register_structure_hook_factory(_made_of(Mapping), _read_mapping)
+converter.register_structure_hook_factory(_made_of(Annotated), _read_bounded)
 converter.register_structure_hook_factory(attrs.has, _read_class)
 converter.register_unstructure_hook_factory(attrs.has, _write_class)
 

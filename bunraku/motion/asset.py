@@ -32,6 +32,7 @@ class NamedMotion:
 
     name: str
     clip: Clip
+    duration_ms: float
     features: tuple[Feature, ...] = ()
     intent: Intent | None = None
 
@@ -39,7 +40,7 @@ class NamedMotion:
 def sample_keyframes(
     keyframes: tuple[Keyframe, ...], channels: tuple[Channel, ...], duration_ms: float
 ) -> Tracks:
-    """Straight lines between keyframes. The nearest one holds before the first and after the last."""
+    """Straight lines between keyframes. The first and the last hold beyond their times."""
     if not keyframes:
         return {}
     ordered = sorted(keyframes, key=lambda keyframe: keyframe.at_ms)

@@ -1,14 +1,13 @@
 """From a plan to curves: primitives are summed over the emotion's face, and keyframes take over."""
 
-from collections.abc import Mapping
-
 import numpy as np
+from attrs import evolve
 
 from bunraku.motion.asset import NamedMotion, sample_keyframes
 from bunraku.motion.curves import fade, soft_clip
 from bunraku.motion.faces import resting_face
 from bunraku.motion.mixer.handover import HANDOVER_TICKS
-from bunraku.motion.plan import KeyframesSegment, MotionPlan, PrimitiveSegment
+from bunraku.motion.plan import KeyframesSegment, MotionPlan, PrimitiveSegment, Segment
 from bunraku.motion.pose import CHANNELS, Channel, Floats, Pose, Tracks
 from bunraku.motion.primitives import PRIMITIVES, Take, canonical, from_pose
 from bunraku.motion.ticks import to_ticks
@@ -18,7 +17,7 @@ MOST_REPEATS = 8
 
 
 def compile_plan(
-    plan: MotionPlan, start: Pose, *, scale: float, ready: Mapping[str, NamedMotion]
+    plan: MotionPlan, start: Pose, *, scale: float, ready: NamedMotion | None
 ) -> Tracks:
     """`scale` is the strength of faces and ready motions. A name that is unknown adds nothing."""
     count = to_ticks(plan.duration_ms) + 1
@@ -28,7 +27,7 @@ def compile_plan(
             for channel, curve in _offsets(segment, scale, ready).items():
                 _lay(offsets.setdefault(channel, np.zeros(count)), curve, to_ticks(segment.at_ms))
     # A ready motion keeps its animator's curves exactly.
-    authored = any(name in ready for name in plan.primitives)
+    authored = ready is not None
     faces = {} if authored else _faces(plan, count, scale)
     tracks = {}
     for channel in CHANNELS:
@@ -48,19 +47,31 @@ def compile_plan(
     return tracks
 
 
-def _offsets(segment: PrimitiveSegment, scale: float, ready: Mapping[str, NamedMotion]) -> Tracks:
-    if segment.name in ready:
+def scaled(plan: MotionPlan, scale: float) -> MotionPlan:
+    """The same plan with its primitives stronger or weaker."""
+
+    def scale_one(segment: Segment) -> Segment:
+        if not isinstance(segment, PrimitiveSegment) or canonical(segment.name) not in PRIMITIVES:
+            return segment
+        usual = PRIMITIVES[canonical(segment.name)].usual_intensity
+        intensity = min(scale * float(segment.params.get("intensity", usual)), 1.0)
+        return evolve(segment, params={**segment.params, "intensity": round(intensity, 3)})
+
+    return evolve(plan, segments=tuple(map(scale_one, plan.segments)))
+
+
+def _offsets(segment: PrimitiveSegment, scale: float, ready: NamedMotion | None) -> Tracks:
+    if ready and segment.name == ready.name:
         return {
             channel: (curve - channel.neutral) * (min(scale, 1) if channel.lowest < 0 else 1)
-            for channel, curve in ready[segment.name].clip.tracks().items()
+            for channel, curve in ready.clip.tracks().items()
         }
     primitive = PRIMITIVES.get(canonical(segment.name))
     if primitive is None:
         return {}
 
     def number(key: str, default: float, low: float, high: float) -> float:
-        value = segment.params.get(key, default)
-        return default if isinstance(value, str) else min(max(float(value), low), high)
+        return min(max(float(segment.params.get(key, default)), low), high)
 
     take = Take(
         duration_ms=segment.duration_ms,

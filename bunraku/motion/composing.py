@@ -9,7 +9,6 @@ from bunraku.motion.dice import Dice
 from bunraku.motion.intent import Emotion, Gaze, Intent, MotionIntent, Source, usual
 from bunraku.motion.plan import ExpressionSegment, MotionPlan, PrimitiveSegment, Segment
 from bunraku.motion.primitives import PRIMITIVES
-from bunraku.motion.ticks import to_ms
 
 SAFE_PRIMITIVE = "idle-breathe"
 
@@ -56,7 +55,7 @@ def compose(
         intent.gaze or Gaze.NONE, dice.chance(0.5)
     )
     if ready:
-        main = ready_segment(ready)
+        main = _ready_segment(ready)
     else:
         main = _segment(name, 0, length_ms, intent.intensity * strength, dice, mirror=mirror)
     segments: list[Segment] = [main]
@@ -77,8 +76,13 @@ def alone(intent: MotionIntent, name: str, *, repeat: int, phase_offset: float) 
     return _plan(intent, intent.duration_ms, (segment,))
 
 
-def ready_segment(motion: NamedMotion) -> PrimitiveSegment:
-    return PrimitiveSegment(name=motion.name, duration_ms=max(to_ms(motion.clip.ticks - 1), 1))
+def ready_made(intent: MotionIntent, motion: NamedMotion) -> MotionPlan:
+    segment = _ready_segment(motion)
+    return _plan(intent, segment.duration_ms, (segment,))
+
+
+def _ready_segment(motion: NamedMotion) -> PrimitiveSegment:
+    return PrimitiveSegment(name=motion.name, duration_ms=motion.duration_ms)
 
 
 def safe_idle(motion_id: str) -> MotionPlan:
@@ -117,6 +121,5 @@ def _segment(
 
 
 def _plan(intent: MotionIntent, duration_ms: float, segments: tuple[Segment, ...]) -> MotionPlan:
-    return MotionPlan(
-        id=intent.id, intent=intent, duration_ms=float(round(duration_ms)), segments=segments
-    )
+    duration_ms = max(float(round(duration_ms)), 1)
+    return MotionPlan(id=intent.id, intent=intent, duration_ms=duration_ms, segments=segments)

@@ -26,7 +26,7 @@ def fade(ms: Floats, length_ms: float) -> Floats:
 
 
 def blur(curve: Floats, sigma: float) -> Floats:
-    """A Gaussian blur, `sigma` in samples, which holds the first and last values beyond the ends."""
+    """A Gaussian blur, `sigma` in samples, holding the first and last values past the ends."""
     reach = int(np.ceil(3 * sigma))
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
     return np.convolve(np.pad(curve, reach, "edge"), kernel / kernel.sum(), "valid")

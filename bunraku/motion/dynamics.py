@@ -22,7 +22,7 @@ def excess(curve: Floats, limit: Limit) -> tuple[float, float, float]:
 
 
 def calmed(curve: Floats, limit: Limit) -> Floats:
-    """Smooth as little as will do, which keeps the curve's timing; shrink it if that is not enough."""
+    """Smooth as little as will do, which keeps the timing. Shrink only if that is not enough."""
     for sigma in _SIGMAS:
         smooth = blur(curve, sigma)
         if (worst := max(excess(smooth, limit))) <= 1:

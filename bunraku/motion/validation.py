@@ -52,7 +52,7 @@ class Situation:
     speaking: bool = False
     recent: tuple[str, ...] = ()
     protected_until: int = 0
-    ready_names: tuple[str, ...] = ()
+    ready_name: str | None = None
 
 
 @frozen
@@ -79,7 +79,9 @@ class _Draft:
     def shrink(self, channel: Channel, factor: float) -> None:
         """Toward neutral, but not at once, so that the clip still starts where the pose is."""
         curve = self.tracks[channel]
-        self.tracks[channel] = curve * (1 - (1 - factor) * fade(np.arange(len(curve)) * 1.0, 12))
+        self.tracks[channel] = curve * (
+            1 - (1 - factor) * fade(np.arange(len(curve), dtype=float), 12)
+        )
 
 
 Rule = Callable[[_Draft, Situation], Iterator[MotionWarning]]
@@ -102,7 +104,7 @@ def _refusal(code: str, message: str) -> MotionWarning:
 
 def _known_primitives(draft: _Draft, situation: Situation) -> Iterator[MotionWarning]:
     for name in draft.plan.primitives:
-        if canonical(name) not in PRIMITIVES and name not in situation.ready_names:
+        if canonical(name) not in PRIMITIVES and name != situation.ready_name:
             yield MotionWarning("unknown_primitive", f'"{name}" is no primitive, and was skipped')
 
 

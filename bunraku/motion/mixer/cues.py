@@ -19,6 +19,10 @@ class Layer(IntEnum):
     EXPRESSION = 200
     IDLE = 100
 
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", "-")
+
 
 @frozen
 class Play:

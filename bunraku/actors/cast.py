@@ -1,0 +1,22 @@
+"""Who takes part in the waves, in the fixed order in which their replies are collected."""
+
+from bunraku.actors.actor import Actor
+from bunraku.actors.audio import Audio
+from bunraku.actors.lipsync import LipSync
+from bunraku.actors.mixer import Mixer
+from bunraku.actors.planner import Planner
+from bunraku.actors.synthesizer import Synthesizer
+from bunraku.actors.validator import Validator
+from bunraku.events.inputs import SessionStarted
+from bunraku.motion.mixer import Deck
+
+
+def cast(session: SessionStarted, deck: Deck) -> tuple[Actor, ...]:
+    return (
+        Planner(session),
+        Audio(session),
+        LipSync(),
+        Synthesizer(session),
+        Validator(session),
+        Mixer(session, deck),
+    )

@@ -1,0 +1,137 @@
+"""Makes the order of events reproducible, by delivering them in waves.
+
+Free-running tasks would interleave differently on every run. Instead each wave goes to every
+inbox, the replies are collected in the cast's order, and they are the next wave, until all is
+quiet. That happens between two frames, so every event takes effect at one known tick.
+"""
+
+from collections.abc import Callable, Sequence
+
+import trio
+from attrs import frozen
+
+from bunraku.actors.actor import Actor, Stimulus, Woken, answer
+from bunraku.actors.cast import cast
+from bunraku.events.decisions import ActorFailed, CheckpointTaken, Cued, IntentChosen, SessionEnded
+from bunraku.events.entry import CONDUCTOR, OUTSIDE, Entry, Event
+from bunraku.events.inputs import Input, SessionStarted
+from bunraku.events.private import Private
+from bunraku.motion.mixer import Deck
+from bunraku.motion.ticks import TICKS_PER_SECOND
+
+_CHECKPOINT_TICKS = 30 * TICKS_PER_SECOND
+# A sentence takes eight waves. Actors that answer each other for ever must not freeze the stage.
+_MOST_WAVES = 64
+
+_Authored = tuple[str, Event]
+
+
+@frozen
+class _Seat:
+    actor: Actor
+    inbox: trio.MemorySendChannel[tuple[list[Stimulus], int]]
+    replies: trio.MemoryReceiveChannel[list[Event]]
+
+
+class Conductor:
+    def __init__(
+        self, session: SessionStarted, wall_ms: Callable[[int], int], nursery: trio.Nursery
+    ) -> None:
+        self.deck = Deck(session.deck)
+        self._wall_ms = wall_ms
+        self._seats = [_seat(actor, nursery) for actor in cast(session, self.deck)]
+        self._checkpoint_tick: int | None = None
+        self._woken_tick = -1
+        # False during waves, and for good if an exception such as Ctrl-C cut them short.
+        self.quiet = True
+
+    async def submit(self, event: Input) -> list[Entry]:
+        """The input and all that follows from it, which belong in one transaction."""
+        self.quiet = False
+        return await self._until_quiet([(OUTSIDE, event)])
+
+    async def wake(self) -> list[Entry]:
+        """What is due at this tick. It comes before any of the tick's inputs."""
+        tick = self.deck.tick
+        if tick < self.next_due:
+            return []
+        self._woken_tick, self.quiet = tick, False
+        overdue = self._checkpoint_tick is None or tick >= self._checkpoint_tick + _CHECKPOINT_TICKS
+        entries = self._checkpoint() if overdue else []
+        due = [s for s in self._seats if (at := s.actor.wake_tick) is not None and at <= tick]
+        return entries + await self._until_quiet(await self._deliver([(s, [Woken()]) for s in due]))
+
+    def end(self) -> list[Entry]:
+        return [*self._checkpoint(), self._entry(CONDUCTOR, SessionEnded())]
+
+    @property
+    def next_due(self) -> int:
+        """The next tick at which `wake` has something to do."""
+        last = self._checkpoint_tick
+        ticks = [seat.actor.wake_tick for seat in self._seats]
+        soonest = min(
+            [t for t in ticks if t is not None] + [0 if last is None else last + _CHECKPOINT_TICKS]
+        )
+        return max(soonest, self._woken_tick + 1)
+
+    @property
+    def busy(self) -> bool:
+        return any(seat.actor.busy for seat in self._seats)
+
+    @property
+    def settled(self) -> bool:
+        return self.deck.settled and not self.busy
+
+    def dismiss(self) -> None:
+        for seat in self._seats:
+            seat.inbox.close()
+
+    async def _until_quiet(self, wave: list[_Authored]) -> list[Entry]:
+        entries: list[Entry] = []
+        for _ in range(_MOST_WAVES):
+            if not wave:
+                break
+            for author, event in wave:
+                if isinstance(event, IntentChosen):
+                    entries += self._checkpoint()
+                entries.append(self._entry(author, event))
+                if isinstance(event, Cued):
+                    self.deck.cue(event.cue)
+            wave = await self._deliver(
+                [(s, [e for _, e in wave if isinstance(e, s.actor.hears)]) for s in self._seats]
+            )
+        if wave:
+            runaway = ActorFailed(CONDUCTOR, None, Private(f"not quiet after {_MOST_WAVES} waves"))
+            entries.append(self._entry(CONDUCTOR, runaway))
+        self.quiet = True
+        return entries
+
+    async def _deliver(self, mail: Sequence[tuple[_Seat, list[Stimulus]]]) -> list[_Authored]:
+        addressed = [(seat, events) for seat, events in mail if events]
+        for seat, events in addressed:
+            seat.inbox.send_nowait((events, self.deck.tick))
+        return [(s.actor.name, reply) for s, _ in addressed for reply in await s.replies.receive()]
+
+    def _checkpoint(self) -> list[Entry]:
+        if self._checkpoint_tick == self.deck.tick:
+            return []
+        self._checkpoint_tick = self.deck.tick
+        return [self._entry(CONDUCTOR, CheckpointTaken(*self.deck.checkpoint()))]
+
+    def _entry(self, author: str, event: Event) -> Entry:
+        return Entry(self.deck.tick, self._wall_ms(self.deck.tick), author, event)
+
+
+def _seat(actor: Actor, nursery: trio.Nursery) -> _Seat:
+    """Start an actor's task. One wave is under way at a time, so an inbox of one is enough."""
+    inbox, letters = trio.open_memory_channel[tuple[list[Stimulus], int]](1)
+    outbox, replies = trio.open_memory_channel[list[Event]](1)
+
+    async def serve() -> None:
+        # Only `dismiss` ends it, because a cancelled stage still needs its last waves.
+        with trio.CancelScope(shield=True):
+            async for events, tick in letters:
+                outbox.send_nowait([reply for e in events for reply in answer(actor, e, tick)])
+
+    nursery.start_soon(serve, name=actor.name)
+    return _Seat(actor, inbox, replies)

@@ -1,0 +1,69 @@
+"""Commits a session's entries in order, in a thread, so that frames never wait for the disk."""
+
+from collections.abc import Callable, Sequence
+
+import trio
+
+from bunraku.events.entry import Entry
+from bunraku.store.log import Log
+
+
+class Journal:
+    """What piles up during a commit goes into the next one, and no input is split over two."""
+
+    def __init__(
+        self,
+        log: Log,
+        stream: str,
+        committed: Callable[[], None],
+        failed: Callable[[Exception], None],
+    ) -> None:
+        self.failure: Exception | None = None
+        self._log, self._stream = log, stream
+        self._committed, self._failed = committed, failed
+        self._pending: list[Entry] = []
+        self._accepted = self._durable = 0
+        self._closed = False
+        self._work, self._progress = trio.Event(), trio.Event()
+
+    def record(self, entries: Sequence[Entry]) -> None:
+        if self.failure is None and entries:
+            self._pending += entries
+            self._accepted += len(entries)
+            self._work.set()
+
+    async def caught_up(self, slack: int = 0) -> None:
+        """Wait until all but `slack` of the entries are durable, or recording has stopped."""
+        goal = self._accepted - slack
+        while self._durable < goal and self.failure is None:
+            await self._progress.wait()
+
+    def close(self) -> None:
+        self._closed = True
+        self._work.set()
+
+    async def run(self) -> None:
+        """Only `close` ends it: a cancelled stage still writes what it has performed."""
+        with trio.CancelScope(shield=True):
+            while self.failure is None and (self._pending or not self._closed):
+                if self._pending:
+                    await self._commit()
+                else:
+                    await self._work.wait()
+                    self._work = trio.Event()
+
+    async def _commit(self) -> None:
+        entries, self._pending = self._pending, []
+        try:
+            await trio.to_thread.run_sync(
+                self._log.append, self._stream, self._durable + 1, entries
+            )
+        except Exception as error:
+            # Going on after a gap would leave a stream that replays to the wrong frames.
+            self.failure, self._pending = error, []
+            self._failed(error)
+        else:
+            self._durable += len(entries)
+            self._committed()
+        self._progress.set()
+        self._progress = trio.Event()

@@ -1,0 +1,161 @@
+"""Turns what the other actors decided into cues for the deck, and says where a motion starts."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from attrs import Factory, define
+
+from bunraku.actors.actor import Actor, Stimulus, Woken
+from bunraku.events.decisions import (
+    ClipAccepted,
+    Cued,
+    FeatureCued,
+    IntentChosen,
+    MouthShaped,
+    PoseAnnounced,
+    UtteranceFinished,
+)
+from bunraku.events.entry import Event
+from bunraku.events.inputs import InterruptReceived, OverrideSet, SessionStarted
+from bunraku.motion.asset import Feature
+from bunraku.motion.clip import Clip
+from bunraku.motion.faces import resting_face
+from bunraku.motion.intent import Emotion
+from bunraku.motion.mixer import Deck, Express, Layer, Play, Release, Stop
+from bunraku.motion.plan import ExpressionSegment
+from bunraku.motion.pose import Channel
+from bunraku.motion.ticks import to_ticks
+
+_BLEND_IN_MS = 350
+_LINGER_TICKS = to_ticks(1500)
+_NEUTRAL_FACE = ExpressionSegment(expression_key=Emotion.NEUTRAL.value, blend_ms=700)
+
+# When, for which motion, and what.
+_Appointment = tuple[int, str, ExpressionSegment | Feature]
+
+
+@define
+class Mixer(Actor):
+    """It only reads the deck. The conductor applies the cues, as replay will."""
+
+    name = "mixer"
+    hears = (
+        IntentChosen,
+        ClipAccepted,
+        MouthShaped,
+        UtteranceFinished,
+        InterruptReceived,
+        OverrideSet,
+    )
+
+    session: SessionStarted
+    deck: Deck
+    playing: list[ClipAccepted] = Factory(list)
+    agenda: list[_Appointment] = Factory(list)
+    sentence_id: str | None = None
+    face: str = Emotion.NEUTRAL.value
+    expression: str | None = None
+    relax_tick: int | None = None
+
+    def react(self, event: Stimulus, at_tick: int) -> Iterator[Event]:
+        self.playing = [m for m in self.playing if m.start_tick + m.ticks > at_tick]
+        match event:
+            case IntentChosen(motion_id, speech=speech):
+                if speech:
+                    # The last sentence's gesture would hide this one's if it outranks it.
+                    last, self.sentence_id = self.sentence_id, motion_id
+                    outranks = [m for m in self.playing if m.layer > Layer.SPEECH]
+                    yield from self._stop([m for m in outranks if m.motion_id == last], at_tick)
+                yield PoseAnnounced(motion_id, *self.deck.gesture())
+            case ClipAccepted():
+                yield from self._start(event, at_tick)
+            case MouthShaped(motion_id, clip):
+                yield Cued(Play(Layer.LIP_SYNC, clip, at_tick, motion_id))
+            case UtteranceFinished(cut_motion_id=str() as cut):
+                yield Cued(Stop(Layer.LIP_SYNC, cut))
+                yield from self._stop([m for m in self.playing if m.motion_id == cut], at_tick)
+            case InterruptReceived(None):
+                yield from self._stop([m for m in self.playing if m.layer <= Layer.SPEECH], at_tick)
+            case OverrideSet(channels):
+                yield from _hold(Layer.DEBUG, channels, at_tick)
+            case Woken():
+                yield from self._keep_appointments(at_tick)
+
+    def restart(self, event: Stimulus, at_tick: int) -> Iterator[Event]:
+        self.playing, self.agenda, self.relax_tick = [], [], None
+        yield from self._show(_NEUTRAL_FACE, at_tick)
+
+    @property
+    def wake_tick(self) -> int | None:
+        ticks = [tick for tick, _, _ in self.agenda]
+        return min(ticks if self.relax_tick is None else [*ticks, self.relax_tick], default=None)
+
+    @property
+    def busy(self) -> bool:
+        return self.wake_tick is not None
+
+    def _start(self, motion: ClipAccepted, tick: int) -> Iterator[Event]:
+        self.playing.append(motion)
+        if motion.clip.channels:
+            yield Cued(Play(motion.layer, motion.clip, motion.start_tick, motion.motion_id))
+        marks: list[ExpressionSegment | Feature] = [*motion.expressions]
+        marks += [f for f in motion.features if self._supports(f)]
+        if motion.motion_id == self.sentence_id and not motion.expressions:
+            marks.append(_NEUTRAL_FACE)
+        last_tick = motion.start_tick + motion.ticks
+        self.agenda += [
+            (min(motion.start_tick + to_ticks(mark.at_ms), last_tick), motion.motion_id, mark)
+            for mark in marks
+        ]
+        if motion.expressions:
+            self.relax_tick = last_tick + _LINGER_TICKS
+        yield from self._keep_appointments(tick)
+
+    def _supports(self, feature: Feature) -> bool:
+        return feature.feature_id in self.session.profile.supported_feature_ids
+
+    def _stop(self, motions: list[ClipAccepted], tick: int) -> Iterator[Event]:
+        for motion in motions:
+            if motion.interruptible:
+                self.playing.remove(motion)
+                self.agenda = [item for item in self.agenda if item[1] != motion.motion_id]
+                if motion.expressions and self.relax_tick is not None:
+                    self.relax_tick = min(self.relax_tick, tick + _LINGER_TICKS // 2)
+                yield Cued(Stop(motion.layer, motion.motion_id))
+
+    def _keep_appointments(self, tick: int) -> Iterator[Event]:
+        if self.relax_tick is not None and self.relax_tick <= tick:
+            self.relax_tick = None
+            yield from self._show(_NEUTRAL_FACE, tick)
+        due = [item for item in self.agenda if item[0] <= tick]
+        self.agenda = [item for item in self.agenda if item[0] > tick]
+        for _, motion_id, mark in due:
+            if isinstance(mark, Feature):
+                yield FeatureCued(motion_id, mark)
+            else:
+                yield from self._show(mark, tick)
+                if self.face != _NEUTRAL_FACE.expression_key and self.relax_tick is None:
+                    self.relax_tick = tick + _LINGER_TICKS
+        if self.face == _NEUTRAL_FACE.expression_key and not self.agenda:
+            self.relax_tick = None
+
+    def _show(self, segment: ExpressionSegment, tick: int) -> Iterator[Event]:
+        """The emotion's face on our own channels, and the model's expression where it has one."""
+        key, rig = segment.expression_key, self.session.deck.rig
+        if key == self.face:
+            return
+        self.face = key
+        yield from _hold(Layer.EXPRESSION, resting_face(key, self.session.scale), tick)
+        names = () if segment is _NEUTRAL_FACE else self.session.profile.expressions_for(key)
+        name = next((name for name in names if rig and name in rig.expressions), None)
+        if name != self.expression:
+            self.expression = name
+            blend_ms = _BLEND_IN_MS if segment.blend_ms is None else segment.blend_ms
+            yield Cued(Express(name, to_ticks(blend_ms)))
+
+
+def _hold(layer: Layer, values: Mapping[Channel, float], tick: int) -> Iterator[Event]:
+    yield Cued(Release(layer))
+    if values:
+        clip = Clip.quantize({channel: np.array([value]) for channel, value in values.items()})
+        yield Cued(Play(layer, clip, tick, held=True))

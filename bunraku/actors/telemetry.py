@@ -1,0 +1,48 @@
+"""Follows the log, outside the waves, and keeps the projections up to date."""
+
+import logging
+from contextlib import suppress
+
+import trio
+
+from bunraku.projections.views import Views
+from bunraku.store.log import Log
+
+_logger = logging.getLogger(__name__)
+
+
+class Telemetry:
+    """Its inbox holds one notice: however far the log has grown, catching up once covers it."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._inbox, self._notices = trio.open_memory_channel[None](1)
+        self._views: Views | None = None
+
+    def notice(self) -> None:
+        with suppress(trio.WouldBlock):
+            self._inbox.send_nowait(None)
+
+    def close(self) -> None:
+        self._inbox.close()
+
+    async def run(self) -> None:
+        try:
+            async for _ in self._notices:
+                await trio.to_thread.run_sync(self._catch_up)
+        finally:
+            self._drop_views()
+
+    def _catch_up(self) -> None:
+        try:
+            self._views = self._views or Views(self._log)
+            self._views.catch_up()
+        except Exception:
+            # The views are disposable, and whoever opens them next will catch up.
+            _logger.info("the views of %s fell behind", self._log, exc_info=True)
+            self._drop_views()
+
+    def _drop_views(self) -> None:
+        if self._views:
+            self._views.close()
+        self._views = None

@@ -1,0 +1,92 @@
+"""Holds each clip to the hard rules, given the runtime state and what has just played."""
+
+from collections.abc import Iterator
+
+from attrs import define
+
+from bunraku.actors.actor import Actor, Stimulus
+from bunraku.events.decisions import (
+    ClipAccepted,
+    ClipProposed,
+    ClipRejected,
+    SentenceStarted,
+    TransitionQuestioned,
+    UtteranceFinished,
+)
+from bunraku.events.entry import Event
+from bunraku.events.inputs import SessionStarted, StatusReported
+from bunraku.motion.plan import MotionWarning, Severity
+from bunraku.motion.primitives import canonical
+from bunraku.motion.status import FIRST_STATUS, Status, is_expected
+from bunraku.motion.ticks import to_ticks
+from bunraku.motion.validation import FREQUENT_WITHIN_MS, LAYER_FOR, Situation, validate
+
+
+@define
+class Validator(Actor):
+    name = "validator"
+    hears = (StatusReported, SentenceStarted, UtteranceFinished, ClipProposed, ClipAccepted)
+
+    session: SessionStarted
+    status: Status = FIRST_STATUS
+    speaking_until: int = 0
+    protected_until: int = 0
+    played: tuple[tuple[int, str], ...] = ()
+
+    def react(self, event: Stimulus, at_tick: int) -> Iterator[Event]:
+        match event:
+            case StatusReported(status):
+                before, self.status = self.status, status
+                if not is_expected(before, status):
+                    yield TransitionQuestioned(before, status)
+            case SentenceStarted(speech=speech):
+                self.speaking_until = at_tick + speech.ticks
+            case UtteranceFinished(cut_motion_id=str()):
+                self.speaking_until = at_tick
+            case ClipProposed():
+                yield self._judge(event, at_tick)
+            case ClipAccepted(primitives=primitives):
+                main = [(at_tick, canonical(name)) for name in primitives[:1]]
+                self.played = (*self._recent(at_tick), *main)[-16:]
+                if not event.interruptible:
+                    self.protected_until = max(self.protected_until, event.start_tick + event.ticks)
+
+    def restart(self, event: Stimulus, at_tick: int) -> Iterator[Event]:
+        """A clip that could not be checked does not play."""
+        self.played, self.protected_until = (), 0
+        if isinstance(event, ClipProposed):
+            fault = MotionWarning("validator_failed", "could not be checked", Severity.ERROR, False)
+            yield ClipRejected(event.motion_id, event.plan.primitives, (fault,), event.fallback)
+
+    def _recent(self, tick: int) -> list[tuple[int, str]]:
+        return [play for play in self.played if tick - play[0] <= to_ticks(FREQUENT_WITHIN_MS)]
+
+    def _judge(self, proposed: ClipProposed, tick: int) -> Event:
+        plan = proposed.plan
+        situation = Situation(
+            self.session.profile,
+            self.status,
+            tick,
+            speaking=tick < self.speaking_until,
+            recent=tuple(name for _, name in self._recent(tick)),
+            protected_until=self.protected_until,
+            ready_name=proposed.ready_name,
+        )
+        verdict = validate(plan, proposed.clip, situation)
+        if verdict.clip is None:
+            return ClipRejected(
+                proposed.motion_id, plan.primitives, verdict.warnings, proposed.fallback
+            )
+        return ClipAccepted(
+            motion_id=proposed.motion_id,
+            clip=verdict.clip,
+            layer=LAYER_FOR[plan.intent.priority],
+            start_tick=verdict.start_tick,
+            ticks=to_ticks(plan.duration_ms) + 1,
+            interruptible=verdict.interruptible,
+            primitives=plan.primitives,
+            warnings=verdict.warnings,
+            fallback=proposed.fallback,
+            expressions=plan.expressions,
+            features=proposed.features,
+        )

@@ -1,0 +1,146 @@
+"""Entries to and from the log's bytes. Text and clips travel beside the event, not inside it.
+
+A topic is a name and a version. To change an event's fields, raise its version in `_TOPICS` and
+add an upcaster from the old topic, so that old logs open unchanged.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from typing import Any, Protocol
+
+from attrs import Factory, define
+from cattrs import BaseValidationError
+from cattrs.preconf.json import make_converter
+from cattrs.strategies import configure_tagged_union
+
+from bunraku.errors import BadInput, CheckFailed
+from bunraku.events import decisions, inputs
+from bunraku.events.entry import Entry
+from bunraku.events.private import Private
+from bunraku.motion.asset import NamedMotion
+from bunraku.motion.clip import Clip
+from bunraku.motion.mixer import Cue
+from bunraku.motion.plan import MotionPlan, Segment
+
+_TOPICS: Mapping[type, str] = {
+    inputs.SessionStarted: "session-started.1",
+    inputs.UtteranceReceived: "utterance-received.1",
+    inputs.InterruptReceived: "interrupt-received.1",
+    inputs.StatusReported: "status-reported.1",
+    inputs.PlayRequested: "play-requested.1",
+    inputs.OverrideSet: "override-set.1",
+    inputs.EndRequested: "end-requested.1",
+    inputs.StallNoticed: "stall-noticed.1",
+    inputs.SoundMeasured: "sound-measured.1",
+    inputs.SoundFailed: "sound-failed.1",
+    decisions.UtteranceSplit: "utterance-split.1",
+    decisions.SoundRequested: "sound-requested.1",
+    decisions.SentenceStarted: "sentence-started.1",
+    decisions.MouthShaped: "mouth-shaped.1",
+    decisions.IntentChosen: "intent-chosen.1",
+    decisions.PoseAnnounced: "pose-announced.1",
+    decisions.ClipProposed: "clip-proposed.1",
+    decisions.ClipAccepted: "clip-accepted.1",
+    decisions.ClipRejected: "clip-rejected.1",
+    decisions.Cued: "cued.1",
+    decisions.FeatureCued: "feature-cued.1",
+    decisions.UtteranceFinished: "utterance-finished.1",
+    decisions.TransitionQuestioned: "transition-questioned.1",
+    decisions.ActorFailed: "actor-failed.1",
+    decisions.CheckpointTaken: "checkpoint-taken.1",
+    decisions.SessionEnded: "session-ended.1",
+}
+_KINDS = {topic: kind for kind, topic in _TOPICS.items()}
+
+Fields = dict[str, Any]
+# From an old topic to the next one, and what turns the old fields into the new.
+UPCASTERS: dict[str, tuple[str, Callable[[Fields], Fields]]] = {}
+
+
+@define
+class Attachments:
+    """Texts by their random ids, and packed clips by their hashes."""
+
+    texts: dict[str, str] = Factory(dict)
+    clips: dict[str, bytes] = Factory(dict)
+
+
+class Shelf(Protocol):
+    """Where a reader finds what an event refers to."""
+
+    def text(self, ref: str) -> str | None: ...
+    def clip(self, digest: str) -> Clip: ...
+
+
+def topic_of(kind: type) -> str:
+    return _TOPICS[kind]
+
+
+def kind_of(topic: str) -> type | None:
+    while topic in UPCASTERS:
+        topic = UPCASTERS[topic][0]
+    return _KINDS.get(topic)
+
+
+def encode(entry: Entry, attachments: Attachments) -> tuple[str, bytes]:
+    """The topic and the state. What the event refers to is added to `attachments`."""
+    _attachments.set(attachments)
+    state = {
+        "tick": entry.tick,
+        "wall_ms": entry.wall_ms,
+        "author": entry.author,
+        "event": _converter.unstructure(entry.event),
+    }
+    return _TOPICS[type(entry.event)], json.dumps(state, separators=(",", ":")).encode()
+
+
+def decode(topic: str, state: bytes, shelf: Shelf) -> Entry:
+    kind = kind_of(topic)
+    if kind is None:
+        raise BadInput(f'the log has an event of type "{topic}"; a newer Bunraku can read it')
+    _shelf.set(shelf)
+    try:
+        stored = json.loads(state)
+        fields = stored["event"]
+        while topic in UPCASTERS:
+            topic, upcast = UPCASTERS[topic]
+            fields = upcast(fields)
+        event: Any = _converter.structure(fields, kind)
+        return Entry(int(stored["tick"]), int(stored["wall_ms"]), stored["author"], event)
+    except (AttributeError, BaseValidationError, LookupError, TypeError, ValueError):
+        raise CheckFailed(f'an event of type "{topic}" is damaged') from None
+
+
+def times_of(state: bytes) -> tuple[int, int]:
+    """An entry's tick and wall time, without the cost of reading its event."""
+    try:
+        stored = json.loads(state)
+        return int(stored["tick"]), int(stored["wall_ms"])
+    except (LookupError, TypeError, ValueError):
+        raise CheckFailed("an event is damaged") from None
+
+
+_attachments: ContextVar[Attachments] = ContextVar("attachments")
+_shelf: ContextVar[Shelf] = ContextVar("shelf")
+
+
+def _attach_text(private: Private) -> str:
+    if private.text is not None:
+        _attachments.get().texts[private.ref] = private.text
+    return private.ref
+
+
+def _attach_clip(clip: Clip) -> str:
+    _attachments.get().clips[clip.digest] = clip.packed
+    return clip.digest
+
+
+_converter = make_converter(detailed_validation=False)
+_converter.register_unstructure_hook(Private, _attach_text)
+_converter.register_unstructure_hook(Clip, _attach_clip)
+_converter.register_structure_hook(Private, lambda ref, _: Private(_shelf.get().text(ref), ref))
+_converter.register_structure_hook(Clip, lambda digest, _: _shelf.get().clip(digest))
+# The tags are class names, which makes those names part of the log's format.
+for _union in (Cue, Segment, inputs.PrimitiveCall | MotionPlan | NamedMotion):
+    configure_tagged_union(_union, _converter, tag_name="type")

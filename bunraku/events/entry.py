@@ -1,0 +1,38 @@
+"""An event with its time and its author, as the log holds it."""
+
+from datetime import UTC, datetime
+
+from attrs import frozen
+
+from bunraku.events.decisions import Decision
+from bunraku.events.inputs import Input
+from bunraku.motion.mixer import Play, Stop
+
+Event = Input | Decision
+
+OUTSIDE = "outside"
+CONDUCTOR = "conductor"
+
+
+@frozen
+class Entry:
+    """`tick` is the first that was not yet mixed. `wall_ms` is Unix time, and decides nothing."""
+
+    tick: int
+    wall_ms: int
+    author: str
+    event: Event
+
+
+def motion_of(event: object) -> str | None:
+    """The motion that an event is about, if it is about one."""
+    cue = getattr(event, "cue", None)
+    if isinstance(cue, Play | Stop):
+        return cue.motion_id
+    return getattr(event, "motion_id", None)
+
+
+def timestamp(wall_ms: int) -> str:
+    """ISO 8601 in UTC, with milliseconds and "Z", as the host writes it."""
+    moment = datetime.fromtimestamp(wall_ms // 1000, UTC)
+    return f"{moment:%Y-%m-%dT%H:%M:%S}.{wall_ms % 1000:03}Z"

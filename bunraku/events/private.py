@@ -1,0 +1,20 @@
+"""Words that must be erasable from a log that never changes."""
+
+import secrets
+
+from attrs import field, frozen
+
+
+@frozen
+class Private:
+    """Text, a path or an error's details. An event stores only `ref`, which is random.
+
+    The text lies in a side table under that id, and is None once it has been erased.
+    """
+
+    text: str | None = field(repr=False)
+    ref: str = field(factory=lambda: secrets.token_hex(8), eq=False)
+
+
+def words(private: Private | None) -> str:
+    return (private.text or "") if private else ""

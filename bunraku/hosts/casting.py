@@ -1,0 +1,78 @@
+"""From options to who performs: the model with its profile, the library and the voice."""
+
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from bunraku.actors.session import Character
+from bunraku.errors import BadInput
+from bunraku.files import file_name
+from bunraku.hosts.options import Options
+from bunraku.live2d.model import Model, load_model
+from bunraku.live2d.motions.catalogue import Catalogue
+from bunraku.live2d.motions.library import Library
+from bunraku.live2d.profiles import Fit, fit_model, read_profile, versioned
+from bunraku.live2d.rigging import build_rig
+from bunraku.motion.profile import Profile
+from bunraku.speech.voice import choose_voice
+
+
+@frozen
+class Casting:
+    """`fit` is None for the puppet. `notes` are what the user should be warned of."""
+
+    character: Character
+    catalogue: Catalogue
+    fit: Fit | None
+    notes: tuple[str, ...]
+
+
+def cast_character(options: Options) -> Casting:
+    voice = choose_voice(options.voice)
+    fit = fitted(options, Path(options.model)) if options.model else None
+    if fit:
+        profile, notes = fit.profile, [*fit.model.notes, *fit.notes]
+    else:
+        profile, notes = _puppet_profile(options)
+    listed, skipped = library_of(options).contents()
+    catalogue = Catalogue(listed, fit)
+    repertoire = []
+    for motion in listed.values():
+        try:
+            repertoire += [catalogue.motion(motion.name)] if motion.intent else []
+        except BadInput as error:
+            skipped.append(f"skipped {error}")
+    character = Character(
+        profile=profile,
+        rig=build_rig(fit) if fit else None,
+        model_path=str(fit.model.settings.resolve()) if fit and fit.model.settings else None,
+        repertoire=tuple(repertoire),
+        voice=voice,
+    )
+    return Casting(character, catalogue, fit, (*notes, *skipped))
+
+
+def fitted(options: Options, path: Path, *, named_profile: bool = True) -> Fit:
+    """With the profile that `--profile` names, else the one saved for this model, else a guess."""
+    model = load_model(path.expanduser())
+    if options.profile and named_profile:
+        return fit_model(model, Path(options.profile).expanduser())
+    saved = saved_profile(options, model)
+    return fit_model(model, saved if saved.is_file() else None)
+
+
+def saved_profile(options: Options, model: Model | None) -> Path:
+    model_id = model.id if model else Profile().model_id
+    return options.home_folder / "profiles" / f"{file_name(model_id)}.json"
+
+
+def library_of(options: Options) -> Library:
+    return Library(options.home_folder / "library")
+
+
+def _puppet_profile(options: Options) -> tuple[Profile, list[str]]:
+    path = Path(options.profile).expanduser() if options.profile else saved_profile(options, None)
+    if not options.profile and not path.is_file():
+        return Profile(), []
+    profile, notes = read_profile(path)
+    return versioned(evolve(profile, model_id=Profile().model_id), path), notes

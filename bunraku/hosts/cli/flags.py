@@ -1,0 +1,58 @@
+"""The options that commands share. Every command accepts all of them, so that a host can pass
+one set to each, but its help shows only those that it uses."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bunraku.hosts.options import choose_options
+
+PERFORMING = ("log", "model", "profile", "voice", "planner", "driver", "seed", "intensity")
+OUTPUTS = ("frames", "motion3", "video", "plot")
+
+_EVERYWHERE = ("home", "settings", "json")
+_FLAGS: dict[str, tuple[type, str, str]] = {
+    "model": (str, "PATH", "A Live2D model's settings file or folder. Default: the puppet."),
+    "profile": (str, "FILE", "The model's profile. Default: the saved one, else a guess."),
+    "voice": (str, "NAME", "none or espeak. Default: espeak where it is installed."),
+    "planner": (str, "NAME", "rules."),
+    "driver": (str, "NAME", "primitives."),
+    "seed": (int, "N", "The same seed gives the same frames. Default: a fresh one."),
+    "intensity": (float, "X", "0 is nearly still, 1 is usual and 2 is lively."),
+    "frames": (str, "FILE", "Write a line of JSON for each frame."),
+    "motion3": (str, "FILE", "Write a Live2D motion."),
+    "video": (str, "FILE", "Write a .gif, or with the render extra an .mp4."),
+    "plot": (str, "FILE", "Write a .png of the curves."),
+    "log": (str, "PATH|off", "The event log. Default: log.sqlite in the home folder."),
+    "home": (str, "DIR", "Where the log, profiles and library live. Default: BUNRAKU_HOME."),
+    "settings": (Path, "FILE", "Options in TOML. Default: settings.toml in the home folder."),
+    "json": (bool, "", "Print one JSON object a line, and nothing else."),
+}
+
+
+def with_options(command: Callable[..., None], *shown: str) -> Callable[..., None]:
+    """Give `command` its first argument, the `Options`, from the shared flags."""
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        flags = {name: arguments.pop(name) for name in _FLAGS}
+        settings = flags.pop("settings")
+        command(choose_options(flags, settings), **arguments)
+
+    parameters = list(inspect.signature(command).parameters.values())[1:]
+    for name, (kind, metavar, text) in _FLAGS.items():
+        hidden = name not in shown + _EVERYWHERE
+        option = typer.Option(f"--{name}", metavar=metavar or None, help=text, hidden=hidden)
+        annotation: Any = Annotated[kind | None, option]
+        parameters.append(
+            inspect.Parameter(
+                name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+            )
+        )
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

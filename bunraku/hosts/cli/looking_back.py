@@ -1,0 +1,231 @@
+"""The commands that read the log: `history`, `replay` and `explain`."""
+
+import re
+from datetime import UTC, datetime, time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from attrs import frozen
+
+from bunraku import wire
+from bunraku.errors import BadInput, CheckFailed
+from bunraku.events.inputs import SessionStarted
+from bunraku.events.private import words
+from bunraku.hosts.casting import fitted
+from bunraku.hosts.cli import wording
+from bunraku.hosts.cli.printing import Printer, motion_line
+from bunraku.hosts.options import Options
+from bunraku.hosts.outputs import Outputs, output_paths, writing
+from bunraku.hosts.reports import Motion
+from bunraku.motion.mixer import Frames
+from bunraku.motion.ticks import to_ms
+from bunraku.projections.history import find_motion, past_motions
+from bunraku.projections.views import Views
+from bunraku.replay.exact import Replay
+from bunraku.replay.explanation import explain_moment, explain_motion
+from bunraku.replay.resimulation import resimulate as divergences_in
+from bunraku.replay.stretches import (
+    FOREVER,
+    LAST,
+    Stretch,
+    stretch_named,
+    stretches_between,
+    within,
+)
+
+Since = Annotated[
+    str | None, typer.Option(metavar="TIME", help="ISO 8601; local unless it has a zone.")
+]
+Until = Annotated[str | None, typer.Option(metavar="TIME", help="Likewise.")]
+
+_USUAL_COUNT = 20
+
+
+@frozen
+class _Replayed:
+    session_id: str
+    frames: int
+    verified: bool
+    unverified_frames: int
+    start_ms: float
+
+
+@frozen
+class _Diverged:
+    motion_id: str | None
+    at_ms: float
+    actor: str
+    event: str
+    detail: str
+
+
+def history(
+    options: Options,
+    last: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=10**9, metavar="N", help="Default: 20, or all within the times given."
+        ),
+    ] = None,
+    since: Since = None,
+    until: Until = None,
+    gestures: Annotated[bool, typer.Option("--all", help="Also gestures with no speech.")] = False,
+) -> None:
+    """List past motions, oldest first."""
+    printer = Printer(options.json)
+    since_ms, until_ms = _bounds(since, until)
+    count = _USUAL_COUNT if last is None and not (since or until) else last
+    records = []
+    # Before the first performance there is no log, and that is an empty history.
+    if options.log_path and options.log_path.exists():
+        with options.read_log() as log, Views(log) as views:
+            records = past_motions(
+                views,
+                last=count,
+                since_ms=since_ms if since else None,
+                until_ms=until_ms if until else None,
+                gestures=gestures,
+            )
+    for record in records:
+        motion = Motion.of(record)
+        local = datetime.fromtimestamp(record.wall_ms / 1000, UTC).astimezone()
+        printer.result(motion.type, motion, [f"{local:%Y-%m-%dT%H:%M:%S}  {motion_line(motion)}"])
+    if not records:
+        printer.tell(f"No motions in {options.log_path or 'a log that is off'}.")
+
+
+def replay(
+    options: Options,
+    name: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="A session, a motion, or last.")
+    ] = None,
+    since: Since = None,
+    until: Until = None,
+    resimulate: Annotated[
+        bool, typer.Option("--resimulate", help="Also report where today's code decides otherwise.")
+    ] = False,
+) -> None:
+    """Rebuild frames exactly from the log, and check them. Records nothing."""
+    printer = Printer(options.json)
+    paths = output_paths(options, [])
+    with options.read_log() as log, Views(log) as views:
+        stretches = _stretches(views, name, since, until, printer)
+        with writing(paths, printer.warn) as outputs:
+            replays = [_replay(views, stretch, outputs) for stretch in stretches]
+            if any(done.session.deck.rig != replays[0].session.deck.rig for done in replays):
+                outputs.rig = None
+            else:
+                outputs.rig = replays[0].session.deck.rig
+            _choose_model(options, replays[0].session, outputs, printer)
+        for done in replays:
+            tail, stretch = done.unverified_ticks, done.stretch
+            body = _Replayed(
+                stretch.session_id, done.frame_count, not tail, tail, to_ms(stretch.start_tick)
+            )
+            printer.result("replayed", body, wording.replayed(done))
+        printer.tell(*(f"{kind.title():8} {path.resolve()}" for kind, path in paths.items()))
+        if resimulate:
+            _resimulate(views, stretches, printer)
+
+
+def explain(
+    options: Options,
+    subject: Annotated[
+        str, typer.Argument(metavar="MOTION|TIME", help="A motion's id, last, or a time.")
+    ],
+) -> None:
+    """Say why a motion was chosen, or what was going on at a time."""
+    printer = Printer(options.json)
+    with options.read_log() as log, Views(log) as views:
+        newest = past_motions(views, last=1, gestures=True) if subject == LAST else []
+        if motion := next(iter(newest), None) or find_motion(views, subject):
+            why = explain_motion(views, motion)
+            printer.result("explanation", why, wording.motion_explained(why))
+        elif re.match(r"\d{4}-\d\d-|\d{8}T|\d\d?:\d\d", subject):
+            what = explain_moment(views, _wall_ms(subject, "the time"))
+            printer.result("moment", what, wording.moment_explained(what))
+        else:
+            raise BadInput(
+                f"{log} has no motion {wire.shown(subject)}; expected an id from "
+                "`bunraku history`, or a time such as 2026-03-01T21:14:05"
+            )
+
+
+def _stretches(
+    views: Views, name: str | None, since: str | None, until: str | None, printer: Printer
+) -> list[Stretch]:
+    bounds = _bounds(since, until)
+    if name:
+        stretch = stretch_named(views, name)
+        stretches = [within(views, stretch, *bounds) if since or until else stretch]
+    elif since or until:
+        stretches, hidden = stretches_between(views, *bounds)
+        printer.warn(*(f"session {s} covers that time too; name it to replay it" for s in hidden))
+    else:
+        raise BadInput("name what to replay: a session, a motion, last, or --since and --until")
+    if not any(stretch.start_tick < stretch.end_tick for stretch in stretches):
+        raise BadInput(f"nothing was performed from {since or 'the start'} to {until or 'now'}")
+    return stretches
+
+
+def _replay(views: Views, stretch: Stretch, outputs: Outputs) -> Replay:
+    run = Replay(views, stretch)
+    for item in run:
+        if isinstance(item, Frames):
+            outputs.footage.add(item)
+        else:
+            outputs.footage.note(item)
+    return run
+
+
+def _choose_model(
+    options: Options, session: SessionStarted, outputs: Outputs, printer: Printer
+) -> None:
+    """Frames need no model. Only a video does, or a motion file for another model."""
+    if options.model and {"video", "motion3"} & outputs.paths.keys():
+        outputs.fit = fitted(options, Path(options.model))
+    elif session.model_path and "video" in outputs.paths:
+        try:
+            outputs.fit = fitted(options, Path(words(session.model_path)))
+        except BadInput as error:
+            printer.warn(f"the video shows the built-in puppet: {error}")
+
+
+def _resimulate(views: Views, stretches: list[Stretch], printer: Printer) -> None:
+    found = [divergence for stretch in stretches for divergence in divergences_in(views, stretch)]
+    for d in found:
+        what = f"{d.actor}: {d.event}: {d.detail}"
+        line = f"{to_ms(d.tick) / 1000:7.2f} s  {d.motion_id or '-':17}  {what}"
+        body = _Diverged(d.motion_id, to_ms(d.tick), d.actor, d.event, d.detail)
+        printer.result("divergence", body, [line])
+    if found:
+        raise CheckFailed(
+            f"today's code decides otherwise in {len(found)} place{'s' * (len(found) > 1)}"
+        )
+    printer.tell("Today's code decides everything the same way.")
+
+
+def _bounds(since: str | None, until: str | None) -> tuple[int, int]:
+    since_ms = _wall_ms(since, "--since") if since else -FOREVER
+    until_ms = _wall_ms(until, "--until") if until else FOREVER
+    if since_ms > until_ms:
+        raise BadInput(f"--since ({since}) is after --until ({until})")
+    return since_ms, until_ms
+
+
+def _wall_ms(text: str, what: str) -> int:
+    """A time of day alone means today."""
+    try:
+        if re.match(r"\d\d?:", text):
+            today = datetime.now(UTC).astimezone().date()
+            moment = datetime.combine(
+                today, time.fromisoformat(text.zfill(len(text) + (text[1] == ":")))
+            )
+        else:
+            moment = datetime.fromisoformat(text)
+        return round(moment.timestamp() * 1000)
+    except (ValueError, OverflowError, OSError):
+        raise BadInput(
+            f"{what} is {wire.shown(text)}; expected ISO 8601, such as 2026-03-01T21:14:05"
+        ) from None

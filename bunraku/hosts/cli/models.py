@@ -1,0 +1,192 @@
+"""The commands about models and their motions: `inspect`, `convert` and `library`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from attrs import evolve
+
+from bunraku import wire
+from bunraku.errors import BadInput, CheckFailed, either
+from bunraku.files import make_folder, replacing
+from bunraku.hosts.casting import fitted, library_of, saved_profile
+from bunraku.hosts.cli import wording
+from bunraku.hosts.cli.printing import Printer
+from bunraku.hosts.options import Options
+from bunraku.hosts.outputs import output_paths
+from bunraku.live2d.model import standard_model
+from bunraku.live2d.motions.export import motion3_text
+from bunraku.live2d.motions.importing import ImportReport, import_motion
+from bunraku.live2d.motions.portable import PortableMotion
+from bunraku.live2d.motions.retargeting import Compatibility, compatibility, retarget
+from bunraku.live2d.profiles import Fit, fit_model, save_profile
+from bunraku.motion.intent import Intent
+from bunraku.motion.primitives import PRIMITIVES, canonical
+
+MotionFile = Annotated[Path, typer.Argument(help="A .motion3.json, a .mtn or a portable motion.")]
+Origin = Annotated[
+    Path | None,
+    typer.Option(
+        "--from",
+        metavar="MODEL",
+        help="The model it was made for. Default: assume standard ranges.",
+    ),
+]
+
+_LONGEST_NAME = 160
+
+
+def inspect(
+    options: Options,
+    path: Annotated[Path, typer.Argument(metavar="MODEL", help="Its settings file or its folder.")],
+    save: Annotated[
+        bool, typer.Option("--save", help="Write the profile to the home folder, to edit.")
+    ] = False,
+) -> None:
+    """Show a model's parameters, what was mapped and guessed, and what it lacks."""
+    printer = Printer(options.json)
+    fit = fitted(options, path)
+    model = fit.model
+    printer.warn(*model.notes, *fit.notes)
+    file = saved_profile(options, model) if save else fit.file
+    if save and file and file != fit.file:
+        if file.exists():
+            raise BadInput(f"{file} is already there; delete it to save another in its place")
+        make_folder(file.parent)
+        save_profile(fit, file)
+    body = {
+        "modelId": model.id,
+        "rangesAssumed": model.ranges_assumed,
+        "parameters": tuple(model.parameters.values()),
+        "profile": fit.profile,
+        "profileFile": file and str(file),
+        "missing": fit.missing,
+        "mapped": [
+            {"channel": k.channel, "id": k.parameter_id, "basis": k.basis, "guessed": k.guessed}
+            for k in fit.links
+        ],
+        "physicsOutputs": sorted(model.physics_outputs),
+        "expressions": list(model.expressions),
+        "motions": [motion.name for motion in model.motions],
+        "warnings": [*model.notes, *fit.notes],
+    }
+    printer.result("inspection", body, wording.inspected(fit))
+    if save:
+        printer.tell("", f"Edit {file}. It applies whenever this model is used.")
+
+
+def convert(options: Options, motion: MotionFile, origin: Origin = None) -> None:
+    """Retarget a motion to another model, and report how much of it survives."""
+    paths = output_paths(evolve(options, frames=None, video=None, plot=None), [motion])
+    target = _target(options)
+    portable, losses = _imported(options, motion, origin)
+    report = compatibility(portable, target)
+    body = wire.unstructure(report) | wire.unstructure(losses)
+    curves = retarget(portable, target)
+    if curves and "motion3" in paths:
+        facts = portable.facts
+        fades = (facts.fade_in_ms or 0, facts.fade_out_ms or 0)
+        with replacing(paths["motion3"]) as file:
+            file.writelines(
+                p.encode() for p in motion3_text(curves, facts.duration_ms / 1000, *fades)
+            )
+    printer = Printer(options.json)
+    printer.result("compatibility", body, [*wording.compatible(report), *wording.imported(losses)])
+    if report.status is Compatibility.INCOMPATIBLE or not curves:
+        raise CheckFailed(
+            f"{target.model.id} can play no curve of {motion.name}, so nothing was written"
+        )
+    printer.tell(*(f"{'Wrote':12} {path.resolve()}" for path in paths.values()))
+
+
+def add_to_library(
+    options: Options,
+    motion: MotionFile,
+    origin: Origin = None,
+    name: Annotated[str | None, typer.Option(help="To play it by. Default: the file's.")] = None,
+    intent: Annotated[
+        Intent | None, typer.Option(help="Make it a candidate for this intent.")
+    ] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Accept assumptions without asking.")
+    ] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace one of the same name.")
+    ] = False,
+) -> None:
+    """Import a motion, after showing what was assumed and lost."""
+    printer, library = Printer(options.json), library_of(options)
+    portable, losses = _imported(options, motion, origin)
+    name = portable.facts.name if name is None else name.strip()
+    if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
+        raise BadInput(
+            f"--name is {wire.shown(name)}; expected 1 to {_LONGEST_NAME} printable characters"
+        )
+    if canonical(name.casefold()) in PRIMITIVES:
+        raise BadInput(f'"{name}" is a built-in primitive; give the motion another --name')
+    if library.find(name) and not replace:
+        raise BadInput(f'the library already has "{name}"; give another --name, or --replace it')
+    facts = evolve(portable.facts, name=name, intent=intent or portable.facts.intent)
+    report = compatibility(portable, _target(options))
+    body = (
+        {"name": name, "intent": facts.intent} | wire.unstructure(report) | wire.unstructure(losses)
+    )
+    printer.result("import", body, [*wording.compatible(report), *wording.imported(losses)])
+    if not portable.curves and not facts.features:
+        raise BadInput(f"{motion} has no curve for any channel; name its model with --from")
+    if (losses.assumed_ranges or losses.clipped) and not yes:
+        _confirm(name)
+    path = library.add(evolve(portable, facts=facts))
+    printer.tell("", f"Added {name} ({path}).")
+
+
+def list_library(options: Options) -> None:
+    """List the imported motions."""
+    printer = Printer(options.json)
+    listed, notes = library_of(options).contents()
+    printer.warn(*notes)
+    for motion in listed.values():
+        facts = f"{motion.duration_ms / 1000:5.1f} s  {len(motion.channels):2} channels"
+        printer.result(
+            "libraryMotion", motion, [f"{facts}  {motion.intent or '-':9}  {motion.name}"]
+        )
+    if not listed:
+        printer.tell("The library is empty; `bunraku library add MOTION` imports a motion.")
+
+
+def remove_from_library(options: Options, name: Annotated[str, typer.Argument()]) -> None:
+    """Remove an imported motion. Sessions that played it still replay."""
+    library = library_of(options)
+    path = library.find(name)
+    if path is None:
+        known = [motion.name for motion in library.contents()[0].values()]
+        expected = f"expected {either(known)}" if known else "it is empty"
+        raise BadInput(f"the library has no {wire.shown(name)}; {expected}")
+    try:
+        path.unlink()
+    except OSError as error:
+        raise CheckFailed(f"cannot remove {path}: {error.strerror}") from None
+    Printer(options.json).result("removed", {"name": name}, [f"Removed {name}."])
+
+
+def _target(options: Options) -> Fit:
+    return fitted(options, Path(options.model)) if options.model else fit_model(standard_model())
+
+
+def _imported(
+    options: Options, path: Path, origin: Path | None
+) -> tuple[PortableMotion, ImportReport]:
+    return import_motion(path, fitted(options, origin, named_profile=False) if origin else None)
+
+
+def _confirm(name: str) -> None:
+    print(
+        f"Add {name} with what was assumed or clipped? [y/N] ", end="", file=sys.stderr, flush=True
+    )
+    answer = sys.stdin.readline()
+    if not answer:
+        print(file=sys.stderr)
+        raise BadInput("nothing was added, since there was nobody to ask; --yes accepts the report")
+    if answer.strip().lower() not in ("y", "yes"):
+        raise CheckFailed("nothing was added")

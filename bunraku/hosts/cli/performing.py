@@ -1,0 +1,147 @@
+"""The commands that perform: `demo`, `say`, `perform`, and `plan`, which only decides."""
+
+import json
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from importlib import resources
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from attrs import evolve
+
+from bunraku import wire
+from bunraku.actors.session import new_session
+from bunraku.errors import BadInput, CheckFailed, at
+from bunraku.files import decode, free_name
+from bunraku.hosts import performance
+from bunraku.hosts.casting import cast_character
+from bunraku.hosts.cli.printing import Printer
+from bunraku.hosts.messages import LONGEST_UTTERANCE
+from bunraku.hosts.options import Options
+from bunraku.hosts.outputs import output_paths, writing
+from bunraku.hosts.reports import Error
+from bunraku.hosts.scripts import LARGEST_SCRIPT, Script, read_script, script_of
+from bunraku.language import rules
+from bunraku.live2d.motions.catalogue import Catalogue
+from bunraku.motion.intent import Emotion, Intent
+from bunraku.motion.status import FIRST_STATUS, Status
+from bunraku.motion.ticks import TICKS_PER_SECOND, to_ms
+from bunraku.projections.views import Views
+from bunraku.replay.exact import Replay
+from bunraku.replay.stretches import Stretch
+from bunraku.speech.syllables import speaking_ticks, turn_ticks
+from bunraku.store.log import Log
+
+
+def demo(options: Options) -> None:
+    """Perform a short Chinese and English script, film it, and replay it from the log."""
+    options = evolve(options, video=options.video or str(free_name(Path("bunraku-demo.gif"))))
+    printer = Printer(options.json)
+
+    def replay(log: Log, session_id: str) -> None:
+        with Views(log) as views:
+            replayed = Replay(views, Stretch(session_id))
+            for _ in replayed:
+                pass
+        printer.tell(f"Replayed all {replayed.frame_count:,} frames from the log: they match.")
+        if log.path:
+            flag = f' --log "{log.path}"' if options.log or options.home else ""
+            printer.tell(
+                "",
+                "Next:",
+                '  bunraku say "Yes, that is right!" --video yes.gif',
+                f"  bunraku history{flag}",
+                f"  bunraku explain {session_id}-1.1{flag}",
+            )
+
+    with resources.as_file(resources.files("bunraku.hosts") / "demo.jsonl") as script:
+        _run(options, lambda catalogue: read_script(script, catalogue), script, replay)
+
+
+def say(
+    options: Options,
+    text: Annotated[str | None, typer.Argument(help="What she says.", metavar="[TEXT]")] = None,
+    audio: Annotated[Path | None, typer.Option(metavar="FILE", help="A recording of it.")] = None,
+    intent: Annotated[Intent | None, typer.Option(help="Overrule the planner.")] = None,
+    emotion: Annotated[Emotion | None, typer.Option(help="Overrule the planner.")] = None,
+) -> None:
+    """Perform one utterance: a text, a recording, or both."""
+    if not (text or "").strip() and audio is None:
+        raise BadInput("there is nothing to say; give a text, --audio, or both")
+    fields = {
+        "text": text,
+        "audio": audio and audio.expanduser(),
+        "intent": intent,
+        "emotion": emotion,
+    }
+    message = {"type": "say"} | {key: str(value) for key, value in fields.items() if value}
+    _run(options, lambda catalogue: script_of([("say", message)], Path(), catalogue), audio)
+
+
+def perform(
+    options: Options,
+    script: Annotated[
+        Path, typer.Argument(help="Messages in a .jsonl file, else an utterance a line.")
+    ],
+) -> None:
+    """Run a script on the virtual clock, as fast as it can."""
+    _run(options, lambda catalogue: read_script(script, catalogue), script)
+
+
+def plan(
+    options: Options,
+    status: Annotated[Status, typer.Option(help="The pet's runtime state.")] = FIRST_STATUS,
+) -> None:
+    """Print a MotionIntent for each line of standard input. Records nothing."""
+    with at("standard input"):
+        data = sys.stdin.buffer.read(LARGEST_SCRIPT + 1)
+        if len(data) > LARGEST_SCRIPT:
+            raise BadInput("it is over the limit of 256 MiB")
+        lines = decode(data).removesuffix("\n").split("\n") if data else []
+    for number, line in enumerate(lines, 1):
+        if len(line) > LONGEST_UTTERANCE:
+            raise BadInput(f"standard input, line {number}: over {LONGEST_UTTERANCE:,} characters")
+    for number, line in enumerate(lines, 1):
+        length_ms = to_ms(turn_ticks(speaking_ticks(line)))
+        intent = evolve(rules.read(line, status).intent, id=f"line-{number}", duration_ms=length_ms)
+        # A MotionIntent is what was asked for, so people get it as JSON too.
+        print(json.dumps(wire.unstructure(intent)))
+
+
+def _run(
+    options: Options,
+    read: Callable[[Catalogue], Script],
+    source: Path | None,
+    afterwards: Callable[[Log, str], None] | None = None,
+) -> None:
+    """Whatever can be wrong with the input is found before the log is opened."""
+    printer = Printer(options.json)
+    casting = cast_character(options)
+    script = read(casting.catalogue)
+    paths = output_paths(options, [source])
+    printer.warn(*casting.notes, *script.notes)
+    session = new_session(casting.character, options.seed, options.intensity)
+    with ExitStack() as stack:
+        with writing(paths, printer.warn) as outputs:
+            log = stack.enter_context(options.open_log())
+            outputs.rig, outputs.fit = session.deck.rig, casting.fit
+            spectator = performance.Spectator(
+                session.session_id, outputs.footage, printer.report, printer.warn
+            )
+            performance.perform(script, session, casting.character.voice, log, spectator)
+        frames = outputs.footage.frame_count
+        printer.tell(
+            "",
+            f"Session {session.session_id}: {frames:,} frames ({frames / TICKS_PER_SECOND:.1f} s), "
+            f"seed {session.seed}, voice {session.voice}.",
+            *(f"{name.title():8} {path.resolve()}" for name, path in paths.items()),
+            *([f"{'Log':8} {log.path.resolve()}"] if log.path else []),
+        )
+        if spectator.failure:
+            message = f"the performance went on, but recording stopped: {spectator.failure}"
+            printer.result("error", Error("recording_stopped", message), [])
+            raise CheckFailed(message)
+        if afterwards:
+            afterwards(log, session.session_id)

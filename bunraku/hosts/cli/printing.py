@@ -1,0 +1,61 @@
+"""Standard output for people or for programs, and standard error for both."""
+
+import re
+import sys
+from collections.abc import Iterable
+
+from attrs import Factory, define
+
+from bunraku.events.decisions import Ending
+from bunraku.hosts.reports import Error, Finished, Motion, Report, json_line
+
+# What a character says must not be able to move the cursor or recolour the terminal.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def complain(level: str, message: str) -> None:
+    print(f"{level}: {_harmless(message)}", file=sys.stderr, flush=True)
+
+
+@define
+class Printer:
+    as_json: bool
+    _warned: set[str] = Factory(set)
+
+    def result(self, kind: str, body: object, lines: Iterable[str]) -> None:
+        """One thing, in whichever form was asked for."""
+        if self.as_json:
+            print(json_line(kind, body), flush=True)
+        else:
+            self.tell(*lines)
+
+    def tell(self, *lines: str) -> None:
+        """For people only."""
+        if lines and not self.as_json:
+            print(_harmless("\n".join(lines)), flush=True)
+
+    def warn(self, *messages: str) -> None:
+        for message in messages:
+            if message not in self._warned:
+                self._warned.add(message)
+                complain("warning", message)
+
+    def report(self, report: Report) -> None:
+        lines = []
+        match report:
+            case Motion():
+                lines = [f"{report.start_ms / 1000:7.2f} s  {motion_line(report)}"]
+            case Finished(utterance_id, at_ms, reason) if reason is not Ending.DONE:
+                lines = [f"{at_ms / 1000:7.2f} s  ({utterance_id} {reason})"]
+            case Error(message=message):
+                self.warn(message)
+        self.result(report.type, report, lines)
+
+
+def motion_line(motion: Motion) -> str:
+    main = next(iter(motion.primitives), "-")
+    return f"{motion.motion_id:17}  {motion.intent.intent:9}  {main:13}  {motion.text}".rstrip()
+
+
+def _harmless(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", text)

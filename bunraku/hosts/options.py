@@ -1,0 +1,102 @@
+"""What a user chose, from flags and the settings file, and what those choices open."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import platformdirs
+from attrs import evolve, fields_dict, frozen
+
+from bunraku import wire
+from bunraku.errors import BadInput, at, either
+from bunraku.files import MIB, read_text
+from bunraku.store.log import Log
+from bunraku.store.memory import memory_log
+from bunraku.store.sqlite import sqlite_log
+from bunraku.wire import Between
+
+LOG_OFF = "off"
+PLANNERS = ("rules",)
+DRIVERS = ("primitives",)
+
+_PATHS = ("home", "log", "model", "profile", "frames", "motion3", "video", "plot")
+
+
+@frozen(kw_only=True)
+class Options:
+    home: str | None = None
+    log: str | None = None
+    model: str | None = None
+    profile: str | None = None
+    voice: str | None = None
+    planner: str = PLANNERS[0]
+    driver: str = DRIVERS[0]
+    seed: Annotated[int, Between(-(2**64), 2**64)] | None = None
+    intensity: Annotated[float, Between(0, 10)] = 1.0
+    frames: str | None = None
+    motion3: str | None = None
+    video: str | None = None
+    plot: str | None = None
+    json: bool = False
+
+    @property
+    def home_folder(self) -> Path:
+        chosen = self.home or os.environ.get("BUNRAKU_HOME")
+        return (
+            Path(chosen).expanduser() if chosen else platformdirs.user_data_path("bunraku", False)
+        )
+
+    @property
+    def log_path(self) -> Path | None:
+        if self.log == LOG_OFF:
+            return None
+        if self.log and "://" in self.log:
+            raise BadInput("--log is a URL; expected the path of a file, or off")
+        return Path(self.log).expanduser() if self.log else self.home_folder / "log.sqlite"
+
+    def open_log(self) -> Log:
+        return sqlite_log(self.log_path) if self.log_path else memory_log()
+
+    def read_log(self) -> Log:
+        """For commands that only look: where there is no log, none is made."""
+        if self.log_path is None:
+            raise BadInput("--log is off, so there is nothing to look at")
+        if not self.log_path.exists():
+            raise BadInput(f"{self.log_path}: no such log; `bunraku say` and `perform` make it")
+        return sqlite_log(self.log_path)
+
+
+def choose_options(flags: Mapping[str, Any], settings: Path | None = None) -> Options:
+    """Flags beat the settings file, which is `settings.toml` in the home folder unless named."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    # File names need not be valid Unicode, so they go around the checks on text.
+    paths = {name: given.pop(name) for name in _PATHS if name in given}
+    usual = Options(home=paths.get("home")).home_folder / "settings.toml"
+    written = _read_settings(settings or usual) if settings or usual.is_file() else {}
+    with at("the command line"):
+        options = evolve(wire.structure(written | given, Options), **paths)
+    for name, choices in (("planner", PLANNERS), ("driver", DRIVERS)):
+        if (choice := getattr(options, name)) not in choices:
+            raise BadInput(f"the {name} is {wire.shown(choice)}; expected {either(choices)}")
+    return options
+
+
+def _read_settings(path: Path) -> dict[str, Any]:
+    text = read_text(path, MIB)
+    with at(path):
+        try:
+            written = tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            hint = "; write a Windows path in 'single quotes'" if "\\" in text else ""
+            raise BadInput(f"not valid TOML: {error}{hint}") from None
+        for key in wire.unknown_keys(written, Options):
+            raise BadInput(
+                f"{wire.shown(key)} is no setting; expected {either(fields_dict(Options))}"
+            )
+        wire.structure(written, Options)
+    for name in _PATHS:
+        if name in written and written[name] != LOG_OFF and "://" not in written[name]:
+            written[name] = str(path.parent / Path(written[name]).expanduser())
+    return written

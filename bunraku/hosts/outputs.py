@@ -1,0 +1,95 @@
+"""Write the files that `--frames`, `--motion3`, `--plot` and `--video` ask for."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from attrs import define
+
+from bunraku.errors import BadInput
+from bunraku.files import replacing
+from bunraku.hosts.footage import Footage
+from bunraku.hosts.options import Options
+from bunraku.live2d.model import standard_model
+from bunraku.live2d.motions.export import motion3_text
+from bunraku.live2d.motions.source import Curve
+from bunraku.live2d.profiles import Fit, fit_model
+from bunraku.live2d.rigging import build_rig
+from bunraku.motion.mixer import Rig
+from bunraku.motion.ticks import TICKS_PER_SECOND
+
+RENDER_EXTRA = 'the render extra (pip install ".[render]" in a checkout of Bunraku)'
+
+_SUFFIXES = {"video": (".gif", ".mp4"), "plot": (".png",)}
+
+
+@define
+class Outputs:
+    """Set `rig` to the session's, and `fit` to the model to draw and export for, before the end."""
+
+    footage: Footage
+    paths: dict[str, Path]
+    rig: Rig | None = None
+    fit: Fit | None = None
+
+
+def output_paths(options: Options, inputs: Iterable[Path | None]) -> dict[str, Path]:
+    named = {name: getattr(options, name) for name in ("frames", "motion3", "plot", "video")}
+    paths = {name: Path(path).expanduser() for name, path in named.items() if path}
+    taken = {path.resolve() for path in (*inputs, options.log_path) if path}
+    for name, path in paths.items():
+        if name in _SUFFIXES and path.suffix.lower() not in _SUFFIXES[name]:
+            raise BadInput(
+                f"--{name} is {path}; expected a name ending in {' or '.join(_SUFFIXES[name])}"
+            )
+        if path.resolve() in taken:
+            raise BadInput(
+                f"--{name} is {path}, which this command already uses; name another file"
+            )
+        taken.add(path.resolve())
+    if _is_mp4(paths) and not find_spec("av"):
+        raise BadInput(f"an MP4 needs {RENDER_EXTRA}; a .gif needs nothing more")
+    return paths
+
+
+@contextmanager
+def writing(paths: dict[str, Path], warn: Callable[[str], None]) -> Iterator[Outputs]:
+    """Every file is opened first, so that one that cannot be written stops the command early."""
+    with ExitStack() as stack:
+        files = {name: stack.enter_context(replacing(path)) for name, path in paths.items()}
+        footage = Footage(files.pop("frames", None), bool(files), _is_mp4(paths))
+        outputs = Outputs(footage, paths)
+        yield outputs
+        if files and not footage.frame_count:
+            raise BadInput(f"there is no frame to put in {paths[next(iter(files))]}")
+        if "motion3" in files:
+            _write_motion3(files["motion3"], outputs)
+        # Pictures are imported late, because most commands draw none.
+        if "plot" in files:
+            from bunraku.hosts.pictures.plot import plot_curves
+
+            plot_curves(footage).save(files["plot"], "PNG")
+        if "video" in files:
+            from bunraku.hosts.pictures.video import write_video
+
+            write_video(
+                files["video"], outputs.footage, outputs.rig, outputs.fit, _is_mp4(paths), warn
+            )
+
+
+def _is_mp4(paths: dict[str, Path]) -> bool:
+    return "video" in paths and paths["video"].suffix.lower() == ".mp4"
+
+
+def _write_motion3(file: BinaryIO, outputs: Outputs) -> None:
+    target = build_rig(outputs.fit) if outputs.fit else outputs.rig
+    values = outputs.footage.parameters(
+        outputs.rig, target or build_rig(fit_model(standard_model()))
+    )
+    seconds = np.arange(outputs.footage.frame_count) / TICKS_PER_SECOND
+    curves = {name: Curve(seconds, track) for name, track in values.items()}
+    for piece in motion3_text(curves, max(len(seconds) - 1, 1) / TICKS_PER_SECOND):
+        file.write(piece.encode())

@@ -1,0 +1,71 @@
+"""Perform a script from start to end, on the virtual clock."""
+
+from collections.abc import Callable, Sequence
+
+import trio
+from attrs import define
+
+from bunraku.actors.clocks import run_script, virtual_wall_ms
+from bunraku.actors.stage import raise_curtain
+from bunraku.events.decisions import ClipAccepted, ClipRejected, TransitionQuestioned
+from bunraku.events.entry import Entry
+from bunraku.events.inputs import SessionStarted
+from bunraku.hosts.footage import Footage
+from bunraku.hosts.reports import Report, reports
+from bunraku.hosts.scripts import Script
+from bunraku.motion.mixer import Frames
+from bunraku.motion.plan import Severity
+from bunraku.speech.sound import Sound
+from bunraku.speech.voice import Voice
+from bunraku.store.log import Log
+
+
+@define
+class Spectator:
+    """Passes a stage's output on: frames and sound to the footage, and the rest to the host."""
+
+    session_id: str
+    footage: Footage
+    report: Callable[[Report], None]
+    warn: Callable[[str], None]
+    failure: Exception | None = None
+
+    def entries(self, entries: Sequence[Entry]) -> None:
+        for report in reports(self.session_id, entries):
+            self.report(report)
+        for entry in entries:
+            self.footage.note(entry)
+            match entry.event:
+                case TransitionQuestioned(before, after):
+                    self.warn(f"the status went from {before} to {after}, which is unusual")
+                case ClipAccepted(warnings=warnings) | ClipRejected(warnings=warnings):
+                    # Corrections are everyday, and `explain` lists them. These mean a lost motion.
+                    for w in warnings:
+                        if w.severity is Severity.ERROR or w.code == "unknown_primitive":
+                            self.warn(f"motion {entry.event.motion_id}: {w.message} ({w.code})")
+
+    def frames(self, frames: Frames) -> None:
+        self.footage.add(frames)
+
+    def sound(self, start_tick: int, sound: Sound) -> None:
+        self.footage.hear(start_tick, sound)
+
+    def recording_stopped(self, error: Exception) -> None:
+        self.failure = error
+
+
+def perform(
+    script: Script, session: SessionStarted, voice: Voice | None, log: Log, spectator: Spectator
+) -> None:
+    async def run() -> None:
+        async with raise_curtain(session, log, voice, spectator, virtual_wall_ms()) as stage:
+            await run_script(stage, script.arrivals)
+
+    try:
+        # Ctrl-C then arrives between waves, and the session still closes whole.
+        trio.run(run, restrict_keyboard_interrupt_to_checkpoints=True)
+    except BaseExceptionGroup as group:
+        cause: BaseException = group
+        while isinstance(cause, BaseExceptionGroup) and len(cause.exceptions) == 1:
+            cause = cause.exceptions[0]
+        raise cause from cause.__cause__

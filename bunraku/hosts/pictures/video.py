@@ -1,0 +1,70 @@
+"""Film a performance: on the real model where it can be drawn, else on the puppet."""
+
+from collections.abc import Callable, Iterator
+from typing import BinaryIO
+
+from PIL import Image
+from rich.console import Console
+from rich.progress import track
+
+from bunraku.hosts.footage import Footage
+from bunraku.hosts.pictures.cubism import CannotDraw, draw_model
+from bunraku.hosts.pictures.gif import write_gif
+from bunraku.hosts.puppet import draw_puppet
+from bunraku.live2d.profiles import Fit
+from bunraku.live2d.rigging import build_rig
+from bunraku.motion.mixer import Rig
+from bunraku.motion.pose import CHANNELS, ONE
+from bunraku.motion.ticks import TICKS_PER_SECOND
+
+# Frames a second, and the side in pixels.
+_GIF = (20, 360)
+_MP4 = (30, 512)
+_QUIET_BELOW = 400
+
+
+def write_video(
+    file: BinaryIO,
+    footage: Footage,
+    rig: Rig | None,
+    fit: Fit | None,
+    mp4: bool,
+    warn: Callable[[str], None],
+) -> None:
+    fps, size = _MP4 if mp4 else _GIF
+    every = TICKS_PER_SECOND // fps
+    pictures = None
+    if fit:
+        try:
+            pictures = draw_model(fit, footage.parameters(rig, build_rig(fit)), every, size)
+        except CannotDraw as error:
+            warn(f"the video shows the built-in puppet, not {fit.model.id}: {error}")
+    colours = 255 if pictures else 128
+    pictures = _with_progress(
+        pictures or draw_puppets(footage, every, size), -(-footage.frame_count // every)
+    )
+    if mp4:
+        from bunraku.hosts.pictures.mp4 import write_mp4
+
+        write_mp4(file, pictures, fps, size, footage.sound())
+    else:
+        write_gif(file, pictures, fps, colours)
+
+
+def draw_puppets(footage: Footage, every: int, size: int) -> Iterator[Image.Image]:
+    for row in (footage.pose()[::every] / ONE).tolist():
+        yield draw_puppet(dict(zip(CHANNELS, row, strict=True)), size)
+
+
+def _with_progress(pictures: Iterator[Image.Image], count: int) -> Iterator[Image.Image]:
+    """A bar on a terminal. A log file gets a line for each tenth of a long video."""
+    console = Console(stderr=True)
+    if console.is_terminal:
+        yield from track(pictures, "Drawing", count, console=console, transient=True)
+        return
+    for done, picture in enumerate(pictures, 1):
+        yield picture
+        if count >= _QUIET_BELOW and done * 10 // count > (done - 1) * 10 // count:
+            console.out(
+                f"Drawing: {done * 100 // count}% ({done} of {count} frames)", highlight=False
+            )

@@ -1,0 +1,164 @@
+"""The messages that a host receives, made from the log's entries as they happen."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from attrs import frozen
+
+from bunraku import wire
+from bunraku.events.decisions import (
+    ActorFailed,
+    ClipAccepted,
+    Cued,
+    Ending,
+    FeatureCued,
+    IntentChosen,
+    UtteranceFinished,
+)
+from bunraku.events.entry import Entry, timestamp
+from bunraku.events.inputs import SessionStarted, SoundFailed
+from bunraku.events.private import words
+from bunraku.motion.intent import MotionIntent
+from bunraku.motion.mixer import Express
+from bunraku.motion.pose import Channel
+from bunraku.motion.ticks import to_ms, to_ticks
+from bunraku.projections.history import MotionRecord
+from bunraku.wire import Scalar
+
+PROTOCOL = 1
+
+
+@frozen
+class ModelSummary:
+    id: str
+    parameter_ids: tuple[str, ...]
+    mouth_parameter_ids: tuple[str, ...]
+
+
+@frozen
+class Ready:
+    type: ClassVar[str] = "ready"
+    protocol: int
+    session_id: str
+    model: ModelSummary
+    seed: int
+
+
+@frozen
+class Motion:
+    """Sent as `gesture` where no speech caused it, so that a `motion` is always a sentence."""
+
+    motion_id: str
+    session_id: str
+    timestamp: str
+    utterance_id: str | None
+    text: str
+    intent: MotionIntent
+    primitives: tuple[str, ...]
+    start_ms: float
+    end_ms: float
+
+    @property
+    def type(self) -> str:
+        return "gesture" if self.utterance_id is None else "motion"
+
+    @staticmethod
+    def of(record: MotionRecord) -> "Motion":
+        return Motion(
+            record.motion_id,
+            record.session_id,
+            timestamp(record.wall_ms),
+            record.utterance_id,
+            record.text,
+            record.intent,
+            record.primitives,
+            to_ms(record.start_tick),
+            to_ms(record.end_tick),
+        )
+
+
+@frozen
+class Finished:
+    type: ClassVar[str] = "finished"
+    utterance_id: str
+    at_ms: float
+    reason: Ending
+    text: str
+
+
+@frozen
+class Expression:
+    type: ClassVar[str] = "expression"
+    name: str | None
+    blend_ms: float
+    at_ms: float
+
+
+@frozen
+class FeatureCue:
+    type: ClassVar[str] = "cue"
+    feature_id: str
+    value: Scalar
+    at_ms: float
+    duration_ms: float | None
+
+
+@frozen
+class Error:
+    type: ClassVar[str] = "error"
+    code: str
+    message: str
+    motion_id: str | None = None
+
+
+Report = Ready | Motion | Finished | Expression | FeatureCue | Error
+
+
+def json_line(kind: str, body: object) -> str:
+    """ASCII, so that it survives any console and any pipe."""
+    return json.dumps({"type": kind, **wire.unstructure(body)})
+
+
+def reports(session_id: str, entries: Sequence[Entry]) -> Iterator[Report]:
+    """`entries` are one input's, among which a motion is both chosen and accepted."""
+    events = [entry.event for entry in entries]
+    played = {e.motion_id: e.primitives for e in events if isinstance(e, ClipAccepted)}
+    for entry in entries:
+        at_ms = to_ms(entry.tick)
+        match event := entry.event:
+            case SessionStarted():
+                yield Ready(PROTOCOL, session_id, _summary(event), event.seed)
+            case IntentChosen(motion_id, intent, speech=speech):
+                record = MotionRecord(
+                    motion_id=motion_id,
+                    session_id=session_id,
+                    wall_ms=entry.wall_ms,
+                    utterance_id=speech.utterance_id if speech else None,
+                    text=words(speech.text) if speech else "",
+                    intent=intent,
+                    primitives=played.get(motion_id, ()),
+                    start_tick=entry.tick,
+                    end_tick=entry.tick + to_ticks(intent.duration_ms),
+                )
+                yield Motion.of(record)
+            case UtteranceFinished(utterance_id, reason, heard):
+                yield Finished(utterance_id, at_ms, reason, words(heard))
+            case Cued(Express(name, ticks)):
+                yield Expression(name, to_ms(ticks), at_ms)
+            case FeatureCued(feature=feature):
+                yield FeatureCue(feature.feature_id, feature.value, at_ms, feature.duration_ms)
+            case SoundFailed(motion_id, detail):
+                message = f"no sound, so the text gives the timing: {words(detail)}"
+                yield Error("sound_failed", message, motion_id)
+            case ActorFailed(actor, motion_id, detail):
+                yield Error(
+                    "actor_failed", f"the {actor} was restarted: {words(detail)}", motion_id
+                )
+
+
+def _summary(session: SessionStarted) -> ModelSummary:
+    rig = session.deck.rig
+    owned = rig.parameters[: rig.owned] if rig else ()
+    mouth = tuple(p.id for p in owned if p.channel is Channel.MOUTH_OPEN)
+    return ModelSummary(session.profile.model_id, tuple(p.id for p in owned), mouth)

@@ -1,0 +1,90 @@
+"""Find a model's settings file and the files that it names, in folders as people have them."""
+
+import unicodedata
+from pathlib import Path, PureWindowsPath
+
+from bunraku import wire
+from bunraku.errors import BadInput
+from bunraku.files import MIB, read_text
+
+# An archive often unpacks to Name/runtime/Name.model3.json, or one level deeper still.
+_DEEPEST = 3
+_MOST_FOLDERS = 200
+
+
+def find_settings(path: Path) -> Path:
+    """`path` is the settings file, a file beside it such as the moc3, or a folder that holds it."""
+    if not path.exists():
+        raise BadInput(f"{path}: no such model; expected a .model3.json file or its folder")
+    if path.is_file() and path.suffix.lower() not in (".moc3", ".moc"):
+        return path
+    folders = [path if path.is_dir() else path.parent]
+    for _ in range(_DEEPEST):
+        entries = [entry for folder in folders[:_MOST_FOLDERS] for entry in listing(folder)]
+        found = [e for e in entries if e.name.lower().endswith(".model3.json") and e.is_file()]
+        found = found or [entry for entry in entries if _is_settings(entry)]
+        if len(found) > 1:
+            names = ", ".join(str(entry.relative_to(path.parent)) for entry in found[:8])
+            raise BadInput(f"{path} holds {len(found)} models ({names}); name the one you want")
+        if found:
+            return found[0]
+        folders = [entry for entry in entries if entry.is_dir() and entry.name != "__MACOSX"]
+    raise BadInput(
+        f"{path} holds no Live2D model; expected a .model3.json or a Cubism 2 model.json"
+    )
+
+
+def locate(settings: Path, reference: str) -> Path | None:
+    """The file that `reference` means, whatever its letter case or slashes. None if it is absent.
+
+    A model is a stranger's download, so nothing outside its folder is ever opened, even by link.
+    """
+    outside = BadInput(f"{settings.name} names {reference}, which is outside its folder")
+    written = PureWindowsPath(reference)
+    if written.anchor or "\0" in reference or "://" in reference:
+        raise outside
+    parts: list[str] = []
+    for part in written.parts:
+        if part == ".." and not parts:
+            raise outside
+        parts = parts[:-1] if part == ".." else [*parts, part]
+    root = place = settings.parent.resolve()
+    for part in parts:
+        entries = listing(place, hidden=True)
+        matches = [entry for entry in entries if _folded(entry.name) == _folded(part)]
+        if not matches:
+            return None
+        place = next((entry for entry in matches if entry.name == part), matches[0])
+        if not place.exists():
+            return None
+        if not place.resolve().is_relative_to(root):
+            raise outside
+    return place if place.is_file() else None
+
+
+def listing(folder: Path, *, hidden: bool = False) -> list[Path]:
+    """Names that start with a dot are mostly macOS's "._" shadows of real files."""
+    try:
+        return sorted(entry for entry in folder.iterdir() if hidden or entry.name[0] != ".")
+    except OSError:
+        return []
+
+
+def _folded(name: str) -> str:
+    """macOS stores が as か and a mark, where the settings file has one character."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _is_settings(path: Path) -> bool:
+    """Cubism 2 settings go by any name, and so may renamed newer ones."""
+    if path.suffix.lower() != ".json" or not path.is_file():
+        return False
+    try:
+        content = wire.parse_json(read_text(path, MIB))
+    except BadInput:
+        return False
+    if not isinstance(content, dict):
+        return False
+    references = content.get("FileReferences")
+    is_new = isinstance(references, dict) and "Moc" in references
+    return is_new or str(content.get("model")).lower().endswith(".moc")

@@ -1,0 +1,93 @@
+"""Read the parameter table of a compiled model, without Live2D's Core.
+
+Neither layout is published, so every offset and range is checked.
+"""
+
+import math
+import re
+import struct
+
+from bunraku.errors import BadInput
+from bunraku.live2d.parameters import Parameter, standard_parameters
+
+MOST_PARAMETERS = 4096
+
+_SECTIONS_AT = 0x40
+_PARAMETER_SECTIONS_AT = 0x108
+_ID_BYTES = 64
+_WIDEST_RANGE = 1e6
+_TRUNCATED = "the moc3 is truncated or damaged"
+
+# A Cubism 2 parameter: a type tag, big-endian minimum, maximum and default, and a counted id.
+_MOC2_PARAMETER = re.compile(rb"\x81\x03(.{12})\x3c([\x01-\x7f])", re.DOTALL)
+
+
+def moc3_parameters(data: bytes) -> list[Parameter]:
+    if not data.startswith(b"MOC3"):
+        raise BadInput("this is not a moc3 file: it may be encrypted, or not fully downloaded")
+    if data[5:6] not in (b"", b"\0"):
+        raise BadInput("the moc3 is big-endian; export it again from the Cubism Editor")
+    try:
+        (counts_at,) = struct.unpack_from("<I", data, _SECTIONS_AT)
+        sections = struct.unpack_from("<4I", data, _PARAMETER_SECTIONS_AT)
+        # The other sections are not read, but one that starts past the end shows a cut file.
+        listed = (min(counts_at, *sections, 0x2C0) - _SECTIONS_AT) // 4
+        if listed < 1 or max(struct.unpack_from(f"<{listed}I", data, _SECTIONS_AT)) > len(data):
+            raise BadInput(_TRUNCATED)
+        (count,) = struct.unpack_from("<I", data, counts_at + 20)
+        if count > MOST_PARAMETERS:
+            raise BadInput(
+                f"the moc3 claims {count:,} parameters; the limit is {MOST_PARAMETERS:,}"
+            )
+        ids = struct.unpack_from(f"{_ID_BYTES}s" * count, data, sections[0])
+        maxima, minima, defaults = (
+            struct.unpack_from(f"<{count}f", data, at) for at in sections[1:]
+        )
+    except struct.error:
+        raise BadInput(_TRUNCATED) from None
+    parameters = [
+        _parameter(name.partition(b"\0")[0], *values)
+        for name, *values in zip(ids, minima, maxima, defaults, strict=True)
+    ]
+    for parameter in parameters:
+        if not _is_sound(parameter):
+            raise BadInput(f'{_TRUNCATED}: parameter "{parameter.id}" has an impossible range')
+    return parameters
+
+
+def moc2_parameters(data: bytes) -> list[Parameter]:
+    """Standard ranges, narrowed where the file seems to say that the model has less.
+
+    If its table cannot be made out, all the standard parameters are assumed.
+    """
+    if not data.startswith(b"moc"):
+        raise BadInput("this is not a Cubism 2 moc file")
+    standard = {parameter.id: parameter for parameter in standard_parameters(legacy=True)}
+    found: list[Parameter] = []
+    entry = _MOC2_PARAMETER.search(data, 0, 64)
+    while entry and len(found) < MOST_PARAMETERS:
+        end = entry.end() + entry[2][0]
+        parameter = _parameter(data[entry.end() : end], *struct.unpack(">3f", entry[1]))
+        if not _is_sound(parameter):
+            break
+        if usual := standard.get(parameter.id):
+            values = map(parameter.clamp, (usual.minimum, usual.maximum, usual.default))
+            parameter = Parameter(parameter.id, *values)  # type: ignore[arg-type]
+        found.append(parameter)
+        entry = _MOC2_PARAMETER.match(data, end)
+    return found or list(standard.values())
+
+
+def _parameter(name: bytes, minimum: float, maximum: float, default: float) -> Parameter:
+    # Six decimals undo float32's noise: 1.2 is stored as 1.2000000477.
+    low, high, rest = (round(value, 6) for value in (minimum, maximum, default))
+    return Parameter(name.decode(errors="replace"), low, high, rest)
+
+
+def _is_sound(parameter: Parameter) -> bool:
+    return (
+        bool(parameter.id)
+        and math.isfinite(parameter.default)
+        and -_WIDEST_RANGE <= parameter.minimum <= parameter.default
+        and parameter.default <= parameter.maximum <= _WIDEST_RANGE
+    )

@@ -1,0 +1,246 @@
+"""Load what a Live2D model says about itself: Cubism 3 to 5, and Cubism 2."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from attrs import Factory, define, evolve, frozen
+
+from bunraku import wire
+from bunraku.errors import BadInput, at
+from bunraku.files import MIB, read_bytes, read_text
+from bunraku.live2d import schemas
+from bunraku.live2d.folder import find_settings, listing, locate
+from bunraku.live2d.moc import moc2_parameters, moc3_parameters
+from bunraku.live2d.parameters import Parameter, standard_parameters
+
+T = TypeVar("T")
+
+_LARGEST_MOC = 256 * MIB
+_SUFFIXES = re.compile(r"(\.(model3?|exp3?|motion3))?\.(json|mtn)$", re.IGNORECASE)
+
+
+class Change(NamedTuple):
+    """What an expression makes of a parameter: `value * scale + shift`."""
+
+    id: str
+    scale: float
+    shift: float
+
+
+@frozen
+class OwnMotion:
+    """`path` is None if the file is absent."""
+
+    group: str
+    index: int
+    file: str
+    path: Path | None
+    fade_in_ms: float | None = None
+    fade_out_ms: float | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.group}/{self.index}" if self.group else bare_name(self.file)
+
+
+@frozen(kw_only=True)
+class Model:
+    """`files` maps each reference to the file found for it. `notes` tell of what was skipped."""
+
+    id: str
+    parameters: Mapping[str, Parameter]
+    settings: Path | None = None
+    ranges_assumed: bool = False
+    lip_sync: tuple[str, ...] = ()
+    eye_blink: tuple[str, ...] = ()
+    physics_outputs: frozenset[str] = frozenset()
+    expressions: Mapping[str, tuple[Change, ...]] = Factory(dict)
+    motions: tuple[OwnMotion, ...] = ()
+    tracking: tuple[schemas.VTubeSetting, ...] = ()
+    files: Mapping[str, Path | None] = Factory(dict)
+    notes: tuple[str, ...] = ()
+
+
+def standard_model(*, legacy: bool = False) -> Model:
+    """Stands in where no model is named: the standard ids, with their usual ranges."""
+    parameters = {parameter.id: parameter for parameter in standard_parameters(legacy=legacy)}
+    return Model(id="standard", parameters=parameters, ranges_assumed=True)
+
+
+def load_model(path: Path) -> Model:
+    """Only the moc must be there. Many models name a sound or a motion that they lack, and work."""
+    settings = find_settings(path)
+    text = read_text(settings, 16 * MIB)
+    with at(settings):
+        content = wire.parse_json(text)
+        if not isinstance(content, dict) or not {"FileReferences", "model"} & content.keys():
+            raise BadInput("this is no model's settings; expected a .model3.json or a model.json")
+        parsed = (
+            wire.structure(content, schemas.Settings3)
+            if "FileReferences" in content
+            else wire.structure(content, schemas.Settings2)
+        )
+    reader = _Reader(settings)
+    model = (
+        reader.cubism3(parsed) if isinstance(parsed, schemas.Settings3) else reader.cubism2(parsed)
+    )
+    return evolve(model, settings=settings, files=reader.files, notes=tuple(reader.notes))
+
+
+def bare_name(file: str) -> str:
+    return _SUFFIXES.sub("", re.split(r"[/\\]", file)[-1])
+
+
+@define
+class _Reader:
+    settings: Path
+    files: dict[str, Path | None] = Factory(dict)
+    notes: list[str] = Factory(list)
+
+    def cubism3(self, settings: schemas.Settings3) -> Model:
+        named = settings.references
+        moc = self._moc(named.moc)
+        data = read_bytes(moc, _LARGEST_MOC)
+        with at(moc):
+            parameters = moc3_parameters(data)
+        for reference in (*(named.textures or ()), named.pose, named.user_data):
+            self._find(reference)
+        display = self._read(named.display_info, schemas.DisplayInfo) or schemas.DisplayInfo()
+        names = {entry.id: entry.name for entry in display.parameters}
+        groups = {group.name.lower(): group.ids or () for group in settings.groups or ()}
+        # VTube Studio finds expressions by looking, so its users' models seldom list them.
+        listed = [(e.name, e.file) for e in named.expressions or ()]
+        motions = [
+            self._motion(group, index, m.file, m.sound, _ms(m.fade_in_s), _ms(m.fade_out_s))
+            for group, entries in (named.motions or {}).items()
+            for index, m in enumerate(entries)
+        ]
+        unlisted = [self._motion("", 0, file) for file in self._unlisted(".motion3.json")]
+        expressions = self._expressions(listed)
+        return Model(
+            id=self._id(),
+            parameters={p.id: evolve(p, name=names.get(p.id)) for p in parameters},
+            lip_sync=groups.get("lipsync", ()),
+            eye_blink=groups.get("eyeblink", ()),
+            physics_outputs=(
+                self._read(named.physics, schemas.Physics) or schemas.Physics()
+            ).outputs,
+            expressions=self._expressions([("", f) for f in self._unlisted(".exp3.json")])
+            | expressions,
+            motions=tuple(m for m in motions + unlisted if m.file),
+            tracking=self._tracking(),
+        )
+
+    def cubism2(self, settings: schemas.Settings2) -> Model:
+        moc = self._moc(settings.model)
+        data = read_bytes(moc, _LARGEST_MOC)
+        with at(moc):
+            parameters = moc2_parameters(data)
+        for reference in (*settings.textures, settings.pose):
+            self._find(reference)
+        motions = [
+            self._motion(group, index, m.file, m.sound, m.fade_in_ms, m.fade_out_ms)
+            for group, entries in settings.motions.items()
+            for index, m in enumerate(entries)
+        ]
+        return Model(
+            id=self._id(),
+            parameters={parameter.id: parameter for parameter in parameters},
+            ranges_assumed=True,
+            physics_outputs=(
+                self._read(settings.physics, schemas.Physics) or schemas.Physics()
+            ).outputs,
+            expressions=self._expressions([(e.name, e.file) for e in settings.expressions]),
+            motions=tuple(motion for motion in motions if motion.file),
+        )
+
+    def _id(self) -> str:
+        name = bare_name(self.settings.name)
+        generic = name.lower() in ("", "model", "model3", "index")
+        return self.settings.resolve().parent.name if generic else name
+
+    def _find(self, reference: str | None) -> Path | None:
+        if not reference:
+            return None
+        if reference not in self.files:
+            self.files[reference] = locate(self.settings, reference)
+            if self.files[reference] is None:
+                self.notes.append(self._absent(reference))
+        return self.files[reference]
+
+    def _absent(self, reference: str) -> str:
+        return f"{self.settings.name} names {reference}, which is not in its folder"
+
+    def _moc(self, reference: str) -> Path:
+        if moc := self._find(reference):
+            return moc
+        raise BadInput(self._absent(reference or "no moc file"))
+
+    def _read(self, reference: str | None, kind: type[T]) -> T | None:
+        path = self._find(reference)
+        try:
+            return wire.read_json(path, kind) if path else None
+        except BadInput as error:
+            self.notes.append(f"skipped {error}")
+            return None
+
+    def _unlisted(self, suffix: str) -> list[str]:
+        """References to the files with that ending, here or one folder down, that nothing names."""
+        root = self.settings.parent.resolve()
+        entries = [e for top in listing(root) for e in (listing(top) if top.is_dir() else [top])]
+        return [
+            entry.relative_to(root).as_posix()
+            for entry in entries
+            if entry.name.lower().endswith(suffix)
+            and entry not in self.files.values()
+            and entry.resolve().is_relative_to(root)
+        ]
+
+    def _motion(
+        self, group: str, index: int, file: str, sound: str | None = None, *fades_ms: float | None
+    ) -> OwnMotion:
+        if sound:
+            self.files[sound] = locate(self.settings, sound)
+        return OwnMotion(group, index, file, self._find(file), *fades_ms)
+
+    def _expressions(self, references: list[tuple[str, str]]) -> dict[str, tuple[Change, ...]]:
+        files = (
+            (name or bare_name(f), self._read(f, schemas.ExpressionFile)) for name, f in references
+        )
+        return {name: _changes(content) for name, content in files if content}
+
+    def _tracking(self) -> tuple[schemas.VTubeSetting, ...]:
+        for reference in self._unlisted(".vtube.json"):
+            if content := self._read(reference, schemas.VTubeFile):
+                owner = content.references.model if content.references else ""
+                same_stem = reference.lower().startswith(
+                    bare_name(self.settings.name).lower() + "."
+                )
+                if same_stem or owner.lower() in ("", self.settings.name.lower()):
+                    return content.settings
+        return ()
+
+
+def _ms(seconds: float | None) -> float | None:
+    return None if seconds is None or seconds < 0 else seconds * 1000
+
+
+def _changes(content: schemas.ExpressionFile) -> tuple[Change, ...]:
+    """The editor lists every parameter, with values that change nothing. Those are left out."""
+    steps = [(c.id, (c.blend or "add").lower(), c.value) for c in content.changes3]
+    for old in content.changes2:
+        if old.calc == "mult":
+            steps.append((old.id, "multiply", old.value / (old.baseline or 1)))
+        elif old.calc == "set":
+            steps.append((old.id, "overwrite", old.value))
+        else:
+            steps.append((old.id, "add", old.value - (old.baseline or 0)))
+    changes = {
+        name: Change(
+            name, *{"multiply": (value, 0.0), "overwrite": (0.0, value)}.get(blend, (1.0, value))
+        )
+        for name, blend, value in steps
+    }
+    return tuple(change for change in changes.values() if change[1:] != (1, 0))

@@ -1,0 +1,1 @@
+"""Motion files in and out, and the portable form in which motions travel between models."""

@@ -1,0 +1,58 @@
+"""The user's imported motions: one PortableMotionAsset a file, in a folder of the home."""
+
+import json
+from pathlib import Path
+
+from attrs import frozen
+
+from bunraku import wire
+from bunraku.errors import BadInput, at
+from bunraku.files import file_name, make_folder, read_text, replacing
+from bunraku.live2d.folder import listing
+from bunraku.live2d.motions.importing import LARGEST_MOTION_FILE
+from bunraku.live2d.motions.portable import PortableMotion, PortableMotionAsset
+from bunraku.motion.intent import Intent
+from bunraku.motion.pose import Channel
+
+
+@frozen
+class Listing:
+    """What is known of a motion without reading its frames."""
+
+    name: str
+    duration_ms: float
+    channels: tuple[Channel, ...]
+    intent: Intent | None = None
+
+
+@frozen
+class Library:
+    folder: Path
+
+    def add(self, motion: PortableMotion) -> Path:
+        make_folder(self.folder)
+        path = self.find(motion.facts.name) or self.folder / f"{file_name(motion.facts.name)}.json"
+        with replacing(path) as file:
+            file.write(json.dumps(wire.unstructure(motion.asset()), ensure_ascii=False).encode())
+        return path
+
+    def contents(self) -> tuple[dict[Path, Listing], list[str]]:
+        """The motions by file, and a note on each file that is none: it must not stop the rest."""
+        found, notes = {}, []
+        for path in listing(self.folder):
+            if path.suffix == ".json":
+                try:
+                    found[path] = wire.read_json(path, Listing, LARGEST_MOTION_FILE)
+                except BadInput as error:
+                    notes.append(f"skipped {error}")
+        return found, notes
+
+    def find(self, name: str) -> Path | None:
+        entries = self.contents()[0].items()
+        return next((path for path, m in entries if m.name.casefold() == name.casefold()), None)
+
+
+def read_asset(path: Path) -> PortableMotion:
+    text = read_text(path, LARGEST_MOTION_FILE)
+    with at(path):
+        return PortableMotion.from_asset(wire.structure(wire.parse_json(text), PortableMotionAsset))

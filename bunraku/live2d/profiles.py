@@ -1,0 +1,124 @@
+"""A model's profile: guessed from its files, with what a person's own file says laid over it."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, frozen
+
+from bunraku import wire
+from bunraku.errors import BadInput, at
+from bunraku.files import MIB, read_text, replacing
+from bunraku.live2d.emotions import map_emotions
+from bunraku.live2d.mapping import Basis, Link, guess_links
+from bunraku.live2d.model import Model, bare_name
+from bunraku.live2d.responses import natural_response
+from bunraku.motion.pose import BODY, BROWS, EYELIDS, GAZE, HEAD, VISIBLE, Channel
+from bunraku.motion.profile import Profile, Response
+
+_GUESSED_VERSION = re.compile(r"auto-[0-9a-f]{8}")
+# In a file, one key can stand for several channels.
+_GROUPS = {"head": HEAD, "body": BODY, "gaze": GAZE, "brows": BROWS, "eyes": EYELIDS}
+
+
+@frozen
+class Fit:
+    """A model with its profile, and how each link between them came about."""
+
+    model: Model
+    profile: Profile
+    links: tuple[Link, ...]
+    file: Path | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def missing(self) -> tuple[Channel, ...]:
+        return tuple(c for c in VISIBLE if not self.profile.pose_parameter_map.get(c))
+
+    def response(self, link: Link) -> Response:
+        given = self.profile.responses.get(link.parameter_id)
+        return given or natural_response(link.channel, self.model.parameters[link.parameter_id])
+
+
+def fit_model(model: Model, file: Path | None = None) -> Fit:
+    written, notes = read_profile(file) if file else (Profile(), [])
+    links = guess_links(model)
+    for channel, ids in written.pose_parameter_map.items():
+        usable = [i for i in ids if i in model.parameters and i not in model.physics_outputs]
+        # The host lists both spellings of the standard id, whatever the model has.
+        if ids and not usable and channel is not Channel.ENERGY:
+            notes.append(
+                f"{file}: {channel} cannot use {' or '.join(ids)}: absent, or moved by physics"
+            )
+        elif usable != [link.parameter_id for link in links if link.channel is channel]:
+            links = [k for k in links if k.channel is not channel and k.parameter_id not in usable]
+            links += [Link(channel, name, Basis.PROFILE) for name in dict.fromkeys(usable)]
+    links.sort(key=lambda link: link.channel.column)
+
+    expressions = map_emotions(model)
+    for key, wanted in written.expression_map.items():
+        found = {name: _expression_named(model, name) for name in wanted}
+        notes += [f'{file}: the model has no expression "{n}"' for n in found if not found[n]]
+        expressions[key] = tuple(name for name in found.values() if name)
+
+    profile = evolve(
+        written,
+        model_id=model.id,
+        pose_parameter_map={
+            channel: tuple(link.parameter_id for link in links if link.channel is channel)
+            for channel in dict.fromkeys((*(k.channel for k in links), *written.pose_parameter_map))
+        },
+        responses={k.parameter_id: k.response for k in links if k.response} | {**written.responses},
+        expression_map=expressions,
+    )
+    return Fit(model, versioned(profile, file), tuple(links), file, tuple(notes))
+
+
+def read_profile(path: Path) -> tuple[Profile, list[str]]:
+    """The profile, and notes on the keys that mean nothing. Absent keys take their defaults."""
+    text = read_text(path, MIB)
+    with at(path):
+        content = wire.parse_json(text)
+        if not isinstance(content, dict):
+            raise BadInput("expected an object, as `bunraku inspect MODEL --save` writes")
+        # What `inspect --json` prints has the profile inside.
+        content = content["profile"] if isinstance(content.get("profile"), dict) else content
+        for key in ("poseParameterMap", "strength", "maxVelocity", "maxAcceleration"):
+            if isinstance(content.get(key), dict):
+                content[key] = _by_channel(content[key])
+        profile = wire.structure({"profileVersion": "auto-00000000"} | content, Profile)
+    unknown = wire.unknown_keys(content, Profile)
+    return profile, [f"{path}: {wire.shown(key)} is no key of a profile" for key in unknown]
+
+
+def versioned(profile: Profile, file: Path | None) -> Profile:
+    """A version that the file's author chose stays. Any other follows the content."""
+    if file and not _GUESSED_VERSION.fullmatch(profile.profile_version):
+        return profile
+    content = json.dumps(wire.unstructure(evolve(profile, profile_version="-")), sort_keys=True)
+    digest = hashlib.sha256(content.encode()).hexdigest()[:8]
+    return evolve(profile, profile_version=f"{'local' if file else 'auto'}-{digest}")
+
+
+def save_profile(fit: Fit, path: Path) -> None:
+    """With every channel's strength written out, ready to be changed."""
+    strength = {channel: 1.0 for channel in VISIBLE if channel not in fit.missing}
+    profile = evolve(fit.profile, strength=strength | {**fit.profile.strength})
+    with replacing(path) as file:
+        file.write(json.dumps(wire.unstructure(profile), indent=2, ensure_ascii=False).encode())
+        file.write(b"\n")
+
+
+def _by_channel(values: dict[str, Any]) -> dict[str, Any]:
+    grouped = {c.value: values[key] for key in _GROUPS if key in values for c in _GROUPS[key]}
+    # The host's type for these maps also admits a frame's time as a key.
+    return grouped | {k: v for k, v in values.items() if k not in _GROUPS and k != "atMs"}
+
+
+def _expression_named(model: Model, name: str) -> str | None:
+    if name in model.expressions:
+        return name
+    plain = bare_name(name).casefold()
+    return next((own for own in model.expressions if bare_name(own).casefold() == plain), None)

@@ -1,0 +1,85 @@
+"""Boil a model and its profile down to the integers that a session logs and the mixer applies."""
+
+import math
+
+from bunraku.live2d.mapping import Link, vowel_of
+from bunraku.live2d.model import Change
+from bunraku.live2d.parameters import Parameter
+from bunraku.live2d.profiles import Fit
+from bunraku.motion.intent import Emotion
+from bunraku.motion.mixer import Effect, Rig, RigParameter
+from bunraku.motion.pose import BODY, EYELIDS, GAZE, HEAD, ONE, Channel
+from bunraku.motion.profile import Response
+
+# An emotion lasts a whole sentence, so it may narrow the eyes but not hide their blinks and gaze.
+_NARROWEST_EYES = 0.75
+
+
+def build_rig(fit: Fit) -> Rig:
+    """Frames hold the parameters of the channels and of the emotions' expressions, no others."""
+    links = {link.parameter_id: link for link in fit.links}
+    emotional = {name for e in Emotion for name in fit.profile.expression_map.get(e.value, ())}
+    changes = {
+        name: [
+            tamed
+            for change in own
+            if (tamed := _tamed(change, fit, links.get(change.id), emotional=name in emotional))
+        ]
+        for name, own in fit.model.expressions.items()
+    }
+    owned = dict.fromkeys([*links, *(c.id for n in changes if n in emotional for c in changes[n])])
+    ids = list(dict.fromkeys([*owned, *(change.id for own in changes.values() for change in own)]))
+    return Rig(
+        tuple(_rigged(fit.model.parameters[name], fit, links.get(name)) for name in ids),
+        len(owned),
+        {
+            name: tuple(Effect(ids.index(c.id), _steps(c.scale), _steps(c.shift)) for c in own)
+            for name, own in changes.items()
+        },
+    )
+
+
+def strengthened(fit: Fit, link: Link) -> Response:
+    """The link's response with the profile's strength, which scales the travel from neutral."""
+    response, strength = fit.response(link), fit.profile.strength.get(link.channel, 1.0)
+    neutral = response.high if link.channel in EYELIDS else response.rest
+    low, rest, high = (
+        neutral + (value - neutral) * strength
+        for value in (response.low, response.rest, response.high)
+    )
+    return Response(low, rest, high)
+
+
+def _rigged(parameter: Parameter, fit: Fit, link: Link | None) -> RigParameter:
+    rest = parameter.default
+    response = strengthened(fit, link) if link else Response(rest, rest, rest)
+    # Rounded inward, so that no value leaves the true range.
+    minimum = math.ceil(round(parameter.minimum * ONE, 3))
+    maximum = max(math.floor(round(parameter.maximum * ONE, 3)), minimum)
+    points = (_steps(response.low), _steps(response.rest), _steps(response.high))
+    return RigParameter(parameter.id, link.channel if link else None, *points, minimum, maximum)
+
+
+def _tamed(change: Change, fit: Fit, link: Link | None, *, emotional: bool) -> Change | None:
+    """The part of an expression's change that does not fight lip-sync, blinks or physics."""
+    model, channel = fit.model, link.channel if link else None
+    parameter = model.parameters.get(change.id)
+    if parameter is None or change.id in model.physics_outputs:
+        return None
+    speaks = channel is None and (change.id in model.lip_sync or vowel_of(parameter))
+    if channel is Channel.MOUTH_OPEN or speaks or (emotional and channel in HEAD + BODY + GAZE):
+        return None
+    if link is None or channel not in EYELIDS:
+        # Setting a costume to its default is still taking it from the user.
+        idle = link is None and parameter.default * change.scale + change.shift == parameter.default
+        return None if idle and emotional else change
+    # As a factor on the lids' travel, so that a blink still shuts them.
+    response = fit.response(link)
+    travel = response.high - response.rest
+    opened = parameter.clamp(response.high * change.scale + change.shift) - response.rest
+    factor = max(opened / travel if travel else 1, _NARROWEST_EYES if emotional else 0)
+    return Change(change.id, factor, response.rest * (1 - factor))
+
+
+def _steps(value: float) -> int:
+    return round(min(max(value, -1e6), 1e6) * ONE)

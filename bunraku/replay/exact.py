@@ -1,0 +1,96 @@
+"""Rebuild frames from logged cues, and check them against the logged digests.
+
+It needs no model, voice or planner, and starts from the nearest checkpoint.
+"""
+
+from collections.abc import Iterator
+
+from bunraku.errors import BadInput, CheckFailed
+from bunraku.events.decisions import CheckpointTaken, Cued, SessionEnded
+from bunraku.events.entry import Entry
+from bunraku.events.inputs import SessionStarted
+from bunraku.motion.mixer import MIXER_VERSION, Deck, Frames
+from bunraku.motion.ticks import TICKS_PER_SECOND, to_ms
+from bunraku.projections.views import Views
+from bunraku.replay.stretches import Stretch
+
+# Checkpoints are never further apart than half of this, so a longer gap is a damaged tick.
+_LONGEST_GAP_TICKS = 60 * TICKS_PER_SECOND
+
+
+class Replay:
+    """Iterate once, for the entries and the stretch's frames in their order.
+
+    Frames come before the checkpoint that vouches for them: trust them only after the last.
+    """
+
+    def __init__(self, views: Views, stretch: Stretch, *, frames_at_once: int = 1800) -> None:
+        self.stretch = stretch
+        self._log, self._frames_at_once = views.log, frames_at_once
+        first = next(self._log.read(stretch.session_id), None)
+        if first is None or not isinstance(first[1].event, SessionStarted):
+            raise CheckFailed(f"session {stretch.session_id} is damaged: its start is missing")
+        self.session: SessionStarted = first[1].event
+        if self.session.versions.mixer != MIXER_VERSION:
+            raise BadInput(
+                f"session {stretch.session_id} needs mixer {self.session.versions.mixer}, "
+                "from a newer Bunraku; upgrade to replay it"
+            )
+        self.deck = Deck(self.session.deck)
+        self.frame_count = 0
+        self.verified_tick = 0
+        self.closed = False
+        self._first_version = 1
+        if stretch.start_tick > 0:
+            self._resume(views)
+
+    @property
+    def unverified_ticks(self) -> int:
+        """The tail of a session that was cut, or is still running: replayed, but with no digest."""
+        end_tick = min(self.deck.tick, self.stretch.end_tick)
+        return max(end_tick - max(self.verified_tick, self.stretch.start_tick), 0)
+
+    def __iter__(self) -> Iterator[Entry | Frames]:
+        for version, entry in self._log.read(self.stretch.session_id, self._first_version):
+            place = f"session {self.stretch.session_id}, event {version}"
+            if not 0 <= entry.tick - self.deck.tick <= _LONGEST_GAP_TICKS:
+                raise CheckFailed(f"{place}: its tick is damaged")
+            try:
+                yield from self._mix_until(entry.tick)
+                if isinstance(entry.event, Cued):
+                    self.deck.cue(entry.event.cue)
+            except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError):
+                raise CheckFailed(f"{place}: it, or a cue before it, is damaged") from None
+            if isinstance(entry.event, CheckpointTaken):
+                self._verify(entry.event, place)
+                if self.verified_tick >= self.stretch.end_tick:
+                    return
+            self.closed |= isinstance(entry.event, SessionEnded)
+            yield entry
+
+    def _resume(self, views: Views) -> None:
+        for row in views.query(
+            "SELECT version FROM checkpoints WHERE session_id = ? AND tick <= ? "
+            "ORDER BY tick DESC LIMIT 1",
+            self.stretch.session_id,
+            self.stretch.start_tick,
+        ):
+            version, entry = next(self._log.read(self.stretch.session_id, row["version"]))
+            assert isinstance(entry.event, CheckpointTaken)
+            self.deck = Deck(self.session.deck, entry.event.state, entry.tick)
+            self.verified_tick, self._first_version = entry.tick, version + 1
+
+    def _mix_until(self, tick: int) -> Iterator[Frames]:
+        while self.deck.tick < tick:
+            frames = self.deck.advance(min(tick - self.deck.tick, self._frames_at_once))
+            if len(wanted := frames.between(self.stretch.start_tick, self.stretch.end_tick)):
+                self.frame_count += len(wanted)
+                yield wanted
+
+    def _verify(self, logged: CheckpointTaken, place: str) -> None:
+        if CheckpointTaken(*self.deck.checkpoint()) != logged:
+            raise CheckFailed(
+                f"{place}: the frames from {to_ms(self.verified_tick):,.0f} to "
+                f"{to_ms(self.deck.tick):,.0f} ms do not match their digest; the log is damaged"
+            )
+        self.verified_tick = self.deck.tick

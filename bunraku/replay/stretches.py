@@ -1,0 +1,92 @@
+"""Which ticks of which session an id or a span of wall time means."""
+
+import math
+
+from attrs import frozen
+
+from bunraku import wire
+from bunraku.errors import BadInput
+from bunraku.motion.ticks import TICKS_PER_SECOND
+from bunraku.projections.history import find_motion
+from bunraku.projections.views import Views
+
+LAST = "last"
+FOREVER = 2**62
+
+
+@frozen
+class Stretch:
+    """`end_tick` is not included. `motion_id` is set where the stretch is one motion's."""
+
+    session_id: str
+    start_tick: int = 0
+    end_tick: int = FOREVER
+    motion_id: str | None = None
+
+
+def stretch_named(views: Views, name: str) -> Stretch:
+    """A session's id, a motion's, or `last` for the newest session."""
+    if name == LAST:
+        # From the log's own order, so that a session whose start is damaged is not passed over.
+        newest = views.query(
+            "SELECT session_id FROM (SELECT position, session_id FROM sessions UNION ALL "
+            "SELECT position, session_id FROM invalid WHERE version = 1) "
+            "ORDER BY position DESC LIMIT 1"
+        )
+        if not newest:
+            raise BadInput(f"{views.log} holds no session yet")
+        return Stretch(newest[0]["session_id"])
+    if motion := find_motion(views, name):
+        return Stretch(motion.session_id, motion.start_tick, motion.end_tick + 1, name)
+    if views.query("SELECT 1 FROM checkpoints WHERE session_id = ? LIMIT 1", name):
+        return Stretch(name)
+    raise BadInput(
+        f"{views.log} has no session or motion {wire.shown(name)}; see `bunraku history`"
+    )
+
+
+def stretches_between(
+    views: Views, since_ms: int, until_ms: int
+) -> tuple[list[Stretch], list[str]]:
+    """The sessions of that time, in order, and the ids of those that a newer one overlaps.
+
+    Scripts run faster than their clock, so two sessions can claim the same moment.
+    """
+    kept: list[Stretch] = []
+    taken: list[tuple[int, int]] = []
+    hidden = []
+    for row in views.query(
+        "SELECT * FROM sessions WHERE wall_ms <= ? AND last_wall_ms >= ? ORDER BY position DESC",
+        until_ms,
+        since_ms,
+    ):
+        start_ms, end_ms = max(row["wall_ms"], since_ms), min(row["last_wall_ms"], until_ms)
+        if any(start_ms <= end and start <= end_ms for start, end in taken):
+            hidden.append(row["session_id"])
+        else:
+            taken.append((start_ms, end_ms))
+            kept.append(within(views, Stretch(row["session_id"]), since_ms, until_ms))
+    return kept[::-1], hidden
+
+
+def within(views: Views, stretch: Stretch, since_ms: int, until_ms: int) -> Stretch:
+    # Wall times are whole milliseconds, so a frame may lie half of one to either side.
+    start = math.ceil(tick_at(views, stretch.session_id, since_ms - 0.5))
+    end = math.floor(tick_at(views, stretch.session_id, until_ms + 0.5)) + 1
+    return Stretch(
+        stretch.session_id,
+        max(stretch.start_tick, start),
+        min(stretch.end_tick, end),
+        stretch.motion_id,
+    )
+
+
+def tick_at(views: Views, session_id: str, wall_ms: float) -> float:
+    """Counted from the checkpoint before. Time lost to a stall ends at the checkpoint after."""
+    query = "SELECT tick, wall_ms FROM checkpoints WHERE session_id = ? AND wall_ms {} LIMIT 1"
+    before = views.query(query.format("<= ? ORDER BY tick DESC"), session_id, wall_ms)
+    after = views.query(query.format("> ? ORDER BY tick"), session_id, wall_ms)
+    if not before:
+        return -0.5
+    tick = before[0]["tick"] + (wall_ms - before[0]["wall_ms"]) * TICKS_PER_SECOND / 1000
+    return float(min(tick, after[0]["tick"] if after else FOREVER))
