@@ -8,7 +8,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping
-from enum import Enum
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
@@ -155,7 +155,7 @@ def _text(value: Any, _: Any) -> str:
     return str(value)
 
 
-def _choice(value: Any, kind: type[Enum]) -> Enum:
+def _choice(value: Any, kind: type[StrEnum]) -> StrEnum:
     try:
         return kind(value)
     except ValueError:
@@ -209,16 +209,12 @@ def _made_of(origin: object) -> Callable[[Any], bool]:
     return lambda kind: get_origin(kind) is origin
 
 
-def _is_enum(kind: Any) -> bool:
-    return isinstance(kind, type) and issubclass(kind, Enum)
-
-
 converter = cattrs.Converter(unstruct_collection_overrides={tuple: list})
 converter.register_structure_hook(float, _number)
 converter.register_structure_hook(int, _whole)
-converter.register_structure_hook_func(lambda kind: kind is str, _text)
+converter.register_structure_hook(str, _text)
 converter.register_structure_hook(bool, lambda value, _: _expect(value, bool, "true or false"))
-converter.register_structure_hook_func(_is_enum, _choice)
+converter.register_structure_hook(StrEnum, _choice)
 converter.register_structure_hook_factory(_made_of(tuple), _read_tuple)
 converter.register_structure_hook_factory(_made_of(Mapping), _read_mapping)
 converter.register_structure_hook_factory(_made_of(Annotated), _read_bounded)

@@ -31,7 +31,8 @@ _KEYWORDS: Mapping[Intent, tuple[str, str]] = {
     ),
     Intent.ERROR: (
         r"errors?|fail(?:ed|ure)|crash(?:ed)?|went wrong|timed out|exception|offline|unable to"
-        r"|(?:can't|cannot|couldn't|could not) (?:connect|load|open|reach)|connection (?:was )?lost",
+        r"|(?:can't|cannot|couldn't|could not) (?:connect|load|open|reach)"
+        r"|connection (?:was )?lost",
         "出错|错误|失败|崩溃|异常|故障|超时|报错|无法连接|连不上|连接断开|离线|出了点?问题",
     ),
     Intent.DENY: (

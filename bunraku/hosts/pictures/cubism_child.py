@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 _BACKGROUND = (0.875, 0.945, 0.933, 1.0)
 _TICK_S = 1 / 60
 # A bust is about this many times as wide as the two eyes together, which lie this far down it.
-_BUST_IN_EYE_SPANS = 5.2
-_EYE_LEVEL = 0.4
+_BUST_IN_EYE_SPANS = 4.6
+_EYE_LEVEL = 0.42
 
 
 def main() -> None:

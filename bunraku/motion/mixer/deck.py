@@ -101,7 +101,9 @@ class Deck:
     def settled(self) -> bool:
         """No clip has time left to play, and every blend has ended."""
         state = self._state
-        return self.tick > max(state.layers.last_end(), state.handover.ends_at, state.fades.ends_at)
+        last_tick = max(state.layers.last_end(), state.handover.ends_at, state.fades.ends_at)
+        handing_over = _numbers(state.layers.owners(self.tick)) != state.handover.owners
+        return self.tick > last_tick and not handing_over
 
     def _mix_until(self, end: int) -> Steps:
         state = self._state
@@ -115,7 +117,7 @@ class Deck:
             i for i, owner in enumerate(owners) if owner and owner[1].layer is Layer.DEBUG
         ]
         alive[:, overridden] = layered[:, overridden]
-        numbers = tuple(owner[0] if owner else 0 for owner in owners)
+        numbers = _numbers(owners)
         if numbers != state.handover.owners:
             state.handover.begin(numbers, self.tick, np.array(state.blended, np.int64), alive)
         blended = state.handover.blend(alive[:-1], ticks[:-1])
@@ -139,3 +141,7 @@ class Deck:
         values = rig.apply(frames.pose, fades.weights(ticks))[:, written]
         ids = tuple(rig.parameters[index].id for index in written)
         return evolve(frames, rows=np.hstack((frames.pose, values)), parameter_ids=ids)
+
+
+def _numbers(owners: list[tuple[int, Play] | None]) -> tuple[int, ...]:
+    return tuple(owner[0] if owner else 0 for owner in owners)

@@ -92,7 +92,7 @@ class Primitive:
         tracks = {
             channel: _within_reach(channel, curve) * ends for channel, curve in tracks.items()
         }
-        tracks[Channel.ENERGY] = take.intensity * fade(ms, 700) * fade(ms[-1] - ms, 700)
+        tracks[Channel.ENERGY] = 0.6 * take.intensity * fade(ms, 700) * fade(ms[-1] - ms, 700)
         return _mirrored(tracks) if take.mirror else tracks
 
     def _clock(self, ms: Floats, turn_ms: float, take: Take) -> Floats:

@@ -1,0 +1,43 @@
+"""The peak jerk in animators' motions, from which the validator's jerk limits are taken.
+
+Usage: python benchmarks/animator_jerk.py SAMPLES, the folder of Live2D's sample models.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from bunraku.live2d.model import load_model
+from bunraku.live2d.motions.importing import import_motion
+from bunraku.live2d.profiles import fit_model
+from bunraku.motion.limits import DEFAULT_LIMITS
+from bunraku.motion.pose import BODY, BROWS, HEAD, Channel
+
+GROUPS = {"head": HEAD, "body": BODY, "brows, smile": (*BROWS, Channel.MOUTH_SMILE)}
+
+
+def main(samples: Path) -> None:
+    peaks: dict[Channel, list[float]] = {channel: [] for channel in Channel}
+    for settings in sorted(samples.glob("*/*.model3.json")):
+        fit = fit_model(load_model(settings))
+        for path in settings.parent.rglob("*.motion3.json"):
+            motion, _ = import_motion(path, fit)
+            seconds = np.arange(0, motion.facts.duration_ms / 1000, 1 / 60)
+            for channel, curve in motion.curves.items():
+                values = np.interp(seconds, curve.seconds, curve.values)
+                if np.ptp(values) > 0.05:
+                    peaks[channel].append(np.abs(np.diff(values, 3)).max() * 60**3)
+    print(f"{'channels':14}{'curves':>8}{'median':>8}{'p90':>8}{'limit':>8}")
+    for name, channels in GROUPS.items():
+        values = [peak for channel in channels for peak in peaks[channel]]
+        median, high = np.percentile(values, (50, 90))
+        print(
+            f"{name:14}{len(values):8}{median:8.0f}{high:8.0f}{DEFAULT_LIMITS[channels[0]].jerk:8}"
+        )
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]))

@@ -1,0 +1,123 @@
+"""The stage in real time. Nothing here depends on how fast the machine is."""
+
+import io
+import random
+import threading
+from contextlib import asynccontextmanager
+
+import pytest
+import trio
+import trio.testing
+
+from bunraku.actors.clocks import real_wall_ms, run_live
+from bunraku.actors.session import Character, new_session
+from bunraku.actors.stage import Arrival, raise_curtain
+from bunraku.events import inputs
+from bunraku.events.private import Private
+from bunraku.hosts.footage import Footage
+from bunraku.hosts.performance import Spectator
+from bunraku.motion.status import Status
+from bunraku.store.log import Log
+from bunraku.store.sqlite import sqlite_log
+from tests.shows import replayed
+
+
+class Live:
+    def __init__(self, log):
+        self.log, self.reports = log, []
+        self.session = new_session(Character(), 7, 1.0)
+        self.footage = Footage(io.BytesIO())
+        self.inbox, self._arrivals = trio.open_memory_channel(16)
+
+    @asynccontextmanager
+    async def running(self):
+        spectator = Spectator(self.session.session_id, self.footage, self.reports.append, print)
+        async with (
+            raise_curtain(self.session, self.log, None, spectator, real_wall_ms) as stage,
+            trio.open_nursery() as nursery,
+        ):
+            nursery.start_soon(run_live, stage, self._arrivals)
+            yield stage
+
+    async def send_at(self, frame, event):
+        await self.until(frame)
+        await self.inbox.send(Arrival(event))
+
+    async def until(self, frame):
+        while self.footage.frame_count < frame:
+            await trio.sleep(1 / 120)
+
+    def replays_to_the_frames_sent(self):
+        return replayed(self.log, self.session.session_id) == self.footage.lines.getvalue()
+
+
+def said(name, text):
+    return inputs.UtteranceReceived(name, Private(text))
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_replay_equals_the_frames_sent_whatever_the_commits_take(seed, tmp_path, monkeypatch):
+    dice, append = random.Random(seed), Log.append
+
+    def slow_append(*arguments):
+        threading.Event().wait(dice.uniform(0, 0.2))
+        append(*arguments)
+
+    monkeypatch.setattr(Log, "append", slow_append)
+    events = [
+        said("a", "Yes, of course. No!"),
+        inputs.OverrideSet({"headYaw": 0.6}),
+        inputs.InterruptReceived(),
+        said("b", "哇，真的吗？"),
+        inputs.StatusReported(Status.RETREATING),
+        inputs.OverrideSet({}),
+        inputs.EndRequested(),
+    ]
+    with sqlite_log(tmp_path / "live.sqlite") as log:
+        live, frame = Live(log), 0
+        async with live.running():
+            for event in events:
+                frame += dice.randint(3, 18)
+                await live.send_at(frame, event)
+        assert live.footage.frame_count >= frame
+        assert live.replays_to_the_frames_sent()
+
+
+async def test_frames_go_on_while_the_disk_is_stuck(tmp_path, monkeypatch):
+    unstuck, append = threading.Event(), Log.append
+    monkeypatch.setattr(Log, "append", lambda *arguments: unstuck.wait() and append(*arguments))
+    with sqlite_log(tmp_path / "live.sqlite") as log:
+        live = Live(log)
+        async with live.running():
+            await live.send_at(1, said("a", "Hello!"))
+            await live.send_at(20, inputs.EndRequested())
+            assert log.follow(1) == []
+            unstuck.set()
+        assert live.replays_to_the_frames_sent()
+
+
+async def test_a_cancelled_stage_still_closes_its_session(tmp_path):
+    with sqlite_log(tmp_path / "live.sqlite") as log:
+        live = Live(log)
+        with trio.CancelScope() as scope:
+            async with live.running():
+                await live.send_at(1, said("a", "A sentence that will be cut short."))
+                await live.until(10)
+                scope.cancel()
+        assert live.reports[-1].reason == "interrupted"
+        assert live.replays_to_the_frames_sent()
+
+
+async def test_after_a_stall_speech_stops_and_time_does_not_catch_up(tmp_path, mock_clock):
+    mock_clock.rate = 1
+    with sqlite_log(tmp_path / "live.sqlite") as log:
+        live = Live(log)
+        async with live.running():
+            await live.send_at(1, said("a", "A sentence that the closing lid will cut short."))
+            await live.until(10)
+            mock_clock.jump(3600)
+            await live.send_at(15, inputs.EndRequested())
+        assert live.footage.frame_count < 600
+        assert live.reports[-1].reason == "interrupted"
+        assert live.reports[-1].at_ms < live.footage.frame_count * 1000 / 60
+        assert live.replays_to_the_frames_sent()

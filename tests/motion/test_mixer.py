@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bunraku.errors import CheckFailed
+from bunraku.events.decisions import Cued
+from bunraku.events.inputs import SessionStarted
+from bunraku.motion.clip import Clip
+from bunraku.motion.mixer import Deck
+from bunraku.motion.mixer.limiter import Limiter
+from bunraku.motion.pose import CHANNELS, NEUTRAL_STEPS, ONE, Channel
+from tests.scripts import scripts
+from tests.shows import perform
+
+
+@given(scripts(), st.integers(1, 7))
+def test_frames_do_not_depend_on_how_many_are_mixed_at_once(script, size):
+    show = perform(*script)
+    setup = show.events(SessionStarted)[0].deck
+    deck, blocks = Deck(setup), []
+    for _, entry in show.log.read(show.session_id):
+        while deck.tick < entry.tick:
+            blocks.append(deck.advance(min(size, entry.tick - deck.tick)).pose)
+            deck = Deck(setup, deck.checkpoint()[0], deck.tick)
+        if isinstance(entry.event, Cued):
+            deck.cue(entry.event.cue)
+    assert (np.concatenate(blocks) / ONE == show.pose).all()
+
+
+@given(st.integers(-ONE, ONE), st.integers(20, 999), st.integers(2, 300))
+def test_the_limiter_reaches_a_far_goal_exactly_without_overshoot(goal, speed, acceleration):
+    limiter = Limiter()
+    rows = np.tile(NEUTRAL_STEPS, (700, 1))
+    rows[:, 0] = goal
+    limiter.wanted = tuple(rows[0].tolist())
+    limits = (np.full(len(CHANNELS), limit) for limit in (speed, acceleration))
+    path = np.concatenate(([0, 0], limiter.limit(rows, *limits)[:, 0]))
+    assert path[-1] == goal
+    assert np.abs(path).max() == abs(goal)
+    assert np.abs(np.diff(path)).max() <= speed
+    assert np.abs(np.diff(path, 2)).max() <= acceleration
+
+
+@given(st.lists(st.integers(-32767, 32767), min_size=1, max_size=200))
+def test_a_clip_gives_back_every_step(steps):
+    values = np.array(steps) / ONE
+    clip = Clip.quantize({Channel.GAZE_Y: -values, Channel.HEAD_YAW: values})
+    assert Clip(clip.digest, clip.packed).steps.tolist() == [[step, -step] for step in steps]
+
+
+def test_a_clip_with_other_content_than_its_name_says_is_refused():
+    first, second = (Clip.quantize({Channel.HEAD_YAW: np.full(3, x)}) for x in (0.1, 0.2))
+    with pytest.raises(CheckFailed, match=first.digest):
+        Clip(first.digest, second.packed).verified()

@@ -1,0 +1,22 @@
+"""What some tests need from outside the project, and the reasons to skip without it."""
+
+import os
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+SAMPLES = Path(os.environ.get("BUNRAKU_SAMPLES", ROOT / "absent")).resolve()
+SAMPLE_NAMES = ("Haru", "Hiyori", "Mao", "Mark", "Natori", "Ren", "Rice", "Wanko")
+
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the folder ../shared")
+needs_samples = pytest.mark.skipif(
+    not SAMPLES.is_dir(), reason="needs Live2D's sample models, in the folder BUNRAKU_SAMPLES"
+)
+needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
+needs_render = pytest.mark.skipif(
+    not all(map(find_spec, ("live2d", "OpenGL", "av"))), reason="needs the render extra"
+)
