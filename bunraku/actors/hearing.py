@@ -34,7 +34,7 @@ def hear(request: SoundRequested, recording: Recording | None, voice: Voice | No
         sound = recording()
     else:
         assert voice is not None
-        sound = voice.speak(texts[0])
+        sound = voice.speak(texts[0]).sound
     band = band_energy(sound)
     results = []
     for sentence, (start, end) in zip(

@@ -1,0 +1,1 @@
+"""The speech engines. `bunraku.speech.voice` is the way in."""

@@ -1,0 +1,51 @@
+"""What a server says went wrong, fit to be shown and logged."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+
+_LONGEST_BODY = 1 << 16
+_TELLING_LENGTH = 8
+# OpenAI nests "message" in "error", GPT-SoVITS adds "Exception", and FastAPI lists "detail".
+_FIELDS = ("error", "message", "Exception", "detail", "msg")
+
+
+def complaint_in(body: bytes, secrets: Sequence[str]) -> str:
+    text = body[:_LONGEST_BODY].decode(errors="replace")
+    try:
+        text = ": ".join(_remarks(json.loads(text)))
+    except (ValueError, RecursionError):
+        text = re.sub(r"<[^<>]*>", " ", text) if text.lstrip().startswith("<") else text
+    return without_secrets(text, secrets).strip() or "it gave no reason"
+
+
+def without_secrets(text: str, secrets: Sequence[str]) -> str:
+    """Servers echo a key whole, cut short, escaped or with its middle starred out."""
+    for secret in secrets:
+        if len(secret) < _TELLING_LENGTH:
+            # A stand-in key such as "x" must not eat the letters of other words.
+            text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])", "***", text)
+            continue
+        starts = range(len(secret) - _TELLING_LENGTH + 1)
+        pieces = [secret[start : start + _TELLING_LENGTH] for start in starts]
+        words = text.replace(secret, "***").split()
+        text = " ".join(
+            "***" if "***" in word or any(piece in word for piece in pieces) else word
+            for word in words
+        )
+    return text
+
+
+def _remarks(value: object) -> Iterator[str]:
+    """A 422 also quotes the request, which is left out: the sentence may be private."""
+    match value:
+        case str() if value:
+            yield value
+        case list():
+            for item in value:
+                yield from _remarks(item)
+        case {"loc": [*_, name], "msg": message}:
+            yield f"{name}: {message}"
+        case dict():
+            for name in _FIELDS:
+                yield from _remarks(value.get(name))

@@ -1,0 +1,88 @@
+"""The system's espeak-ng, as a child process: it is under the GPL, so it is never linked."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from attrs import frozen
+
+from bunraku.errors import BadInput
+from bunraku.motion.delivery import Delivery, VoiceStyle
+from bunraku.speech.voices.engine import Deadline, Spoken, VoiceFailed, sound_in
+from bunraku.speech.voices.settings import Settings
+from bunraku.speech.voices.writing import language_of
+
+# In version 1.51 the plain voice "cmn" spells pinyin out in English.
+_VOICES = {"en": "en-us", "zh": "cmn-latn-pinyin", "ja": "ja", "ko": "ko"}
+_WORDS_PER_MINUTE = 175
+_PITCH_STEPS_PER_SEMITONE = 7
+# Semitones, and loudness out of 100.
+_STYLES = {
+    VoiceStyle.NEUTRAL: (0, 100),
+    VoiceStyle.BRIGHT: (1.5, 100),
+    VoiceStyle.CALM: (-1.5, 90),
+    VoiceStyle.SOFT: (0, 60),
+}
+
+
+def find_espeak() -> str | None:
+    # Its Windows installer does not add it to the path.
+    installed = Path(os.environ.get("PROGRAMFILES", ""), "eSpeak NG", "espeak-ng.exe")
+    found = installed.is_absolute() and installed.is_file()
+    return shutil.which("espeak-ng") or (str(installed) if found else None)
+
+
+@frozen
+class Espeak:
+    program: str
+    voice: str | None
+
+    def render(self, text: str, delivery: Delivery, deadline: Deadline) -> Spoken:
+        # On Windows its standard output is in text mode, which corrupts sound, so it gets a file.
+        with tempfile.TemporaryDirectory(prefix="bunraku-") as folder:
+            try:
+                done = subprocess.run(
+                    [self.program, *self._options(text, delivery), "-w", "out.wav", "--stdin"],
+                    # It would read what follows "[[" as phoneme codes.
+                    input=re.sub(r"\[(?=\[)", "[ ", text).encode(),
+                    capture_output=True,
+                    cwd=folder,
+                    timeout=deadline.left_s(),
+                    check=False,
+                )
+            except (subprocess.TimeoutExpired, TimeoutError):
+                raise TimeoutError from None
+            except OSError as error:
+                raise VoiceFailed(f"espeak-ng did not start: {error.strerror}") from None
+            written = Path(folder, "out.wav")
+            if done.returncode or not written.exists():
+                complaint = done.stderr.decode(errors="replace").strip() or "it wrote no sound"
+                raise VoiceFailed(f"espeak-ng ended with status {done.returncode}: {complaint}")
+            return Spoken(sound_in(written.read_bytes()))
+
+    def _options(self, text: str, delivery: Delivery) -> list[str]:
+        semitones, loudness = _STYLES[delivery.style]
+        pitch = round(50 + (delivery.pitch + semitones) * _PITCH_STEPS_PER_SEMITONE)
+        return [
+            *("-v", self.voice or f"{_VOICES[language_of(text)]}+f3"),
+            *("-s", str(round(_WORDS_PER_MINUTE * delivery.speed))),
+            *("-p", str(min(max(pitch, 0), 99))),
+            *("-a", str(loudness)),
+            *("-b", "1", "-z"),
+        ]
+
+
+def open_espeak(target: str, settings: Settings) -> Espeak:
+    voice = settings.text("voice")
+    settings.refuse_others()
+    program = find_espeak()
+    if program is None:
+        raise BadInput(
+            "it needs the program espeak-ng, which is not installed "
+            "(Debian: apt-get install espeak-ng; macOS: brew install espeak-ng; "
+            "Windows: winget install eSpeak-NG.eSpeak-NG)"
+        )
+    return Espeak(program, target or voice)

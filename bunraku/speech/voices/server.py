@@ -1,0 +1,140 @@
+"""Asking a speech server over HTTP, within a deadline and a size, without giving away a key."""
+
+import base64
+import functools
+import ipaddress
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+from urllib.parse import unquote, urlsplit
+
+from attrs import evolve, field, frozen
+
+from bunraku.errors import BadInput
+from bunraku.files import MIB
+from bunraku.speech.sound import Sound
+from bunraku.speech.voices.complaints import complaint_in, without_secrets
+from bunraku.speech.voices.engine import Deadline, VoiceFailed, sound_in
+
+if TYPE_CHECKING:
+    import ssl
+
+LARGEST_REPLY = 32 * MIB
+
+_HOST = re.compile(r"[\w.:%-]+")
+
+
+@frozen
+class Server:
+    origin: str
+    # As the user gave it, less any slash at its end.
+    path: str = field(repr=False)
+    is_local: bool
+    authorization: str | None = field(default=None, repr=False)
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+
+    def with_key(self, key: str) -> "Server":
+        """A name and password in the URL were given for this very server, so they come first."""
+        authorization = self.authorization or f"Bearer {key}"
+        return evolve(self, authorization=authorization, secrets=(*self.secrets, key))
+
+    def sound(
+        self, path: str, deadline: Deadline, body: object, query: Mapping[str, str] = {}
+    ) -> Sound:
+        reply = self.post(path, deadline, body, query)
+        if reply.lstrip().startswith(b"{"):
+            raise VoiceFailed(f"the server sent no sound: {complaint_in(reply, self.secrets)}")
+        return sound_in(reply)
+
+    def post(
+        self, path: str, deadline: Deadline, body: object, query: Mapping[str, str] = {}
+    ) -> bytes:
+        status, reply = self._exchange(path, deadline, body, query)
+        if 300 <= status < 400:
+            raise VoiceFailed(f"the server redirects ({status}); give the URL that it leads to")
+        if status >= 400:
+            complaint = complaint_in(reply, self.secrets)
+            hint = "; check the URL and the kind of server" if status in (404, 405) else ""
+            raise VoiceFailed(f"the server answered {status}: {complaint}{hint}")
+        if not reply:
+            raise VoiceFailed("the server sent an empty reply; its own log may say why")
+        return reply
+
+    def _exchange(
+        self, path: str, deadline: Deadline, body: object, query: Mapping[str, str]
+    ) -> tuple[int, bytes]:
+        import httpx  # Late, because it is slow to import and most commands ask no server.
+
+        headers = {"Accept-Encoding": "identity"}
+        if self.authorization:
+            headers["Authorization"] = self.authorization
+        reply = bytearray()
+        try:
+            with (
+                httpx.Client(verify=_tls(), trust_env=not self.is_local, headers=headers) as client,
+                client.stream(
+                    "POST", self.origin + path, params=query, json=body, timeout=deadline.left_s()
+                ) as response,
+            ):
+                for chunk in response.iter_bytes():
+                    reply += chunk
+                    deadline.left_s()
+                    if len(reply) > LARGEST_REPLY:
+                        raise VoiceFailed(
+                            f"the reply is over the limit of {LARGEST_REPLY // MIB} MiB"
+                        )
+                return response.status_code, bytes(reply)
+        except (httpx.TimeoutException, TimeoutError):
+            raise TimeoutError from None
+        except httpx.ConnectError as error:
+            cause = f"cannot connect ({error}); check that the server is running at that URL"
+        except httpx.HTTPError as error:
+            cause = f"the exchange with the server broke off ({error})"
+        except (httpx.InvalidURL, ImportError, OSError, ValueError) as error:
+            # A proxy's URL can hold a password too, so the error is not quoted.
+            cause = (
+                f"no request could be made ({type(error).__name__}); "
+                "check the URL and the variables for proxies and certificates"
+            )
+        raise VoiceFailed(without_secrets(cause, self.secrets))
+
+
+def server_at(url: str, example: str) -> Server:
+    """Its errors never quote the URL, which can hold a password."""
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname or "", parts.port
+    except ValueError:
+        raise BadInput(
+            f"the URL's host or port is malformed; expected one like {example}"
+        ) from None
+    if parts.scheme not in ("http", "https"):
+        fault = "does not begin with http:// or https://" if url else "is missing"
+        raise BadInput(f"the URL {fault}; expected one like {example}")
+    if not _HOST.fullmatch(host) or port == 0 or not url.isprintable() or parts.fragment:
+        raise BadInput(f"the URL is malformed; expected one like {example}")
+    origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+    server = Server(origin, parts.path.rstrip("/"), _is_local(host))
+    name, password = unquote(parts.username or ""), unquote(parts.password or "")
+    if not (name or password):
+        return server
+    token = base64.b64encode(f"{name}:{password}".encode()).decode()
+    secrets = tuple(filter(None, (token, password, parts.password, name)))
+    return evolve(server, authorization=f"Basic {token}", secrets=secrets)
+
+
+def _is_local(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    # Servers print "listening on 0.0.0.0", and people paste that.
+    return address.is_loopback or address.is_unspecified
+
+
+@functools.cache
+def _tls() -> "ssl.SSLContext":
+    """Loading the certificates takes longer than a local server takes to answer."""
+    import httpx
+
+    return httpx.create_ssl_context()
