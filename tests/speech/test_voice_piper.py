@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 import sys
 from types import SimpleNamespace
 
@@ -38,6 +39,19 @@ def test_piper_is_quietest_where_its_times_say_that_the_lips_are_shut():
         return np.mean([piece.samples.std() for piece in pieces])
 
     assert level(0) < min(level(-0.06), level(0.06))
+
+
+def test_a_program_ends_cleanly_while_a_late_sentence_is_still_being_made():
+    name = f"piper:{cached_model()}?timeout=0.05"
+    script = f"""
+from bunraku.speech.voice import VoiceFailed, choose_voice
+try:
+    choose_voice({name!r}).speak("It takes a while to say this.")
+except VoiceFailed as error:
+    print(error)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert b"no sound within 0.05 s" in done.stdout
 
 
 def test_without_the_extra_the_error_says_how_to_install_it(monkeypatch):

@@ -1,5 +1,6 @@
 """Piper's neural voices, run in this process. It is under the GPL, so it is an extra."""
 
+import atexit
 import re
 import threading
 import unicodedata
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from attrs import Factory, frozen
+from attrs import frozen
 
 from bunraku.errors import BadInput
 from bunraku.motion.delivery import Delivery, VoiceStyle
@@ -20,6 +21,7 @@ from bunraku.speech.voices.piper_files import INSTALL_PIPER, voice_files
 from bunraku.speech.voices.settings import Settings
 
 _EARLIER_S = 0.015
+_LONGEST_EXIT_S = 30
 _PAD, _EDGES, _LEAD_INS = "_", "^$", "ˈˌ "
 # How much the sound varies, against the voice's own setting, and its peak.
 _STYLES = {
@@ -35,7 +37,7 @@ class Piper:
     voice: Any
     speaker: int | None
     # One sentence already uses every core, and not all of its phonemizers are safe in threads.
-    _turn: threading.Lock = Factory(threading.Lock)
+    _turn: threading.Lock
 
     def render(self, text: str, delivery: Delivery, deadline: Deadline) -> Spoken:
         if not self._turn.acquire(timeout=deadline.left_s()):
@@ -81,7 +83,10 @@ def open_piper(target: str, settings: Settings) -> Piper:
     if find_spec("piper") is None:
         raise BadInput(INSTALL_PIPER)
     voice = _load(*voice_files(target))
-    return Piper(voice, None if speaker is None else _speaker_id(speaker, voice.config))
+    turn = threading.Lock()
+    # onnxruntime aborts a process that ends while an abandoned sentence is still being made.
+    atexit.register(turn.acquire, timeout=_LONGEST_EXIT_S)
+    return Piper(voice, None if speaker is None else _speaker_id(speaker, voice.config), turn)
 
 
 def phoneme_starts(symbols: Iterator[tuple[str, float]]) -> list[tuple[str, float]]:
