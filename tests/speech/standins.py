@@ -7,7 +7,8 @@ import struct
 import threading
 from contextlib import contextmanager, suppress
 from email.message import Message
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
@@ -74,8 +75,11 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def serving(answer):
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.stand_in = stand_in = StandIn(answer, f"http://127.0.0.1:{server.server_port}")
+    # HTTPServer would look up its own name, which can take half a minute on macOS.
+    with ThreadingTCPServer(("127.0.0.1", 0), _Handler) as server:
+        server.daemon_threads = True
+        port = server.server_address[1]
+        server.stand_in = stand_in = StandIn(answer, f"http://127.0.0.1:{port}")
         thread = threading.Thread(target=server.serve_forever, args=[0.005])
         thread.start()
         try:
