@@ -1,0 +1,144 @@
+"""Places a text's sounds in time, by a Viterbi search over what the network heard."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+from bunraku.motion.pose import Floats
+from bunraku.speech.mouth._frames import product
+from bunraku.speech.mouth._mouth import WordSpan
+from bunraku.speech.mouth._sounds import VOWELS, Sound
+from bunraku.speech.mouth._spectrum import FRAMES_PER_SECOND
+from bunraku.speech.mouth._words import Word
+
+Indices = NDArray[np.intp]
+
+# A sound is a chain of states and spends at least a frame in each.
+_STATES_A_SOUND = 4
+_STATES_A_PAUSE = 6
+# Only this many states around the best one are followed, which bounds time and memory.
+_BEAM = 1024
+_RECENTRE_FRAMES = 32
+_UNTOLD = len(Sound)
+_UNTOLD_CHANCE = 0.25
+_MOST_UNTOLD = 0.7
+_LEAST_CHANCE = 0.002
+_PAUSE_COST = 3.0
+_WORST_MISFIT = 9.0
+
+# The share of one sound's chance that also counts for its neighbours: accents differ.
+_KIN = (
+    (0.04, VOWELS),
+    (0.3, [Sound.AA, Sound.AE, Sound.UH]),
+    (0.2, [Sound.AA, Sound.AW]),
+    (0.2, [Sound.AW, Sound.O, Sound.OO]),
+    (0.2, [Sound.AE, Sound.EH, Sound.E]),
+    (0.2, [Sound.SCHWA, Sound.UH, Sound.IH, Sound.ER]),
+    (0.2, [Sound.E, Sound.IH, Sound.EE]),
+    (0.3, [Sound.EE, Sound.Y]),
+    (0.3, [Sound.OO, Sound.W]),
+    (0.3, [Sound.ER, Sound.R]),
+    (0.1, [Sound.M, Sound.N]),
+    (0.1, [Sound.S, Sound.SH]),
+    (0.05, [Sound.P, Sound.T, Sound.K, Sound.F, Sound.TH, Sound.H]),
+)
+
+
+@frozen(eq=False)
+class Alignment:
+    """`sounds` is laid out as a `timeline`: a row a frame, all 0 where the text does not tell."""
+
+    sounds: Floats
+    words: tuple[WordSpan, ...]
+
+
+def align(chances: Floats, words: Sequence[Word]) -> Alignment | None:
+    """None if the words are plainly not what was said."""
+    sounds = [sound for word in words for sound in word.sounds]
+    if not 0 < len(sounds) * _STATES_A_SOUND < len(chances):
+        return None
+    if sounds.count(None) > _MOST_UNTOLD * len(sounds):
+        return None
+    columns, owners = _states(words)
+    scores = _scores(chances)
+    path = _best_path(scores, columns)
+    if path is None or _misfit(scores, columns[path]) > _WORST_MISFIT:
+        return None
+    spoken = np.flatnonzero(owners[path] >= 0)
+    edges = np.searchsorted(owners[path[spoken]], np.arange(len(words) + 1))
+    starts, ends = spoken[edges[:-1]].tolist(), (spoken[edges[1:] - 1] + 1).tolist()
+    spans = (
+        WordSpan(word.start, word.end, start / FRAMES_PER_SECOND, end / FRAMES_PER_SECOND)
+        for word, start, end in zip(words, starts, ends, strict=True)
+    )
+    return Alignment(np.eye(_UNTOLD + 1, _UNTOLD)[columns[path]], tuple(spans))
+
+
+def _states(words: Sequence[Word]) -> tuple[Indices, Indices]:
+    """Each state's column of scores and its word. Pauses surround every word, and belong to -1."""
+    pause = [(int(Sound.SILENCE), -1)] * _STATES_A_PAUSE
+    states = list(pause)
+    for index, word in enumerate(words):
+        for sound in word.sounds:
+            states += [(_UNTOLD if sound is None else int(sound), index)] * _STATES_A_SOUND
+        states += pause
+    columns, owners = np.array(states, np.intp).T
+    return columns, owners
+
+
+def _scores(chances: Floats) -> Floats:
+    kinship = np.eye(len(Sound), len(Sound) + 1)
+    for share, group in _KIN:
+        kinship[np.ix_(group, group)] = np.maximum(kinship[np.ix_(group, group)], share)
+    kinship[Sound.SILENCE, [Sound.P, Sound.T, Sound.K]] = 0.03
+    kinship[Sound.STEADY, Sound.SILENCE] = 0.3
+    kinship[Sound.STEADY + 1 :, _UNTOLD] = _UNTOLD_CHANCE
+    return np.asarray(np.log(product(chances, kinship) + _LEAST_CHANCE))
+
+
+def _best_path(scores: Floats, columns: Indices) -> Indices | None:
+    """The state of each frame. A path stays, steps to the next state, or leaps over a pause."""
+    leap = _STATES_A_PAUSE + 1
+    pausing = columns == Sound.SILENCE
+    after_pause = np.append(False, pausing[:-1])
+    leap_costs = np.where(after_pause & ~pausing, 0, np.inf)
+    step_costs = np.where(pausing & ~after_pause, _PAUSE_COST, 0)
+    width = min(_BEAM, len(columns))
+    # Padded in front, so that the states one step and one leap back are plain slices.
+    padded = np.full(leap + len(columns), -np.inf)
+    totals = padded[leap:]
+    totals[:leap] = 0
+    stepped, leapt = np.zeros((2, len(scores), width), bool)
+    lows = np.zeros(len(scores), np.intp)
+    low = 0
+    for first in range(0, len(scores), _RECENTRE_FRAMES):
+        best = low + int(totals[low : low + width].argmax())
+        moved = min(max(low, best - width // 2), len(columns) - width)
+        totals[low:moved] = -np.inf
+        low, frames = moved, slice(first, first + _RECENTRE_FRAMES)
+        lows[frames], beam = low, slice(low, low + width)
+        here, one_back, leap_back = totals[beam], padded[leap - 1 :][beam], padded[beam]
+        for frame, gains in enumerate(scores[frames][:, columns[beam]], first):
+            by_step, by_leap = one_back - step_costs[beam], leap_back - leap_costs[beam]
+            np.greater(by_leap, by_step, out=leapt[frame])
+            arriving = np.maximum(by_step, by_leap)
+            np.greater(arriving, here, out=stepped[frame])
+            np.add(np.maximum(arriving, here), gains, out=here)
+    state = len(columns) - leap + int(totals[-leap:].argmax())
+    if not np.isfinite(totals[state]):
+        return None
+    path = np.empty(len(scores), np.intp)
+    for frame in reversed(range(len(scores))):
+        path[frame], place = state, state - lows[frame]
+        if stepped[frame, place]:
+            state -= leap if leapt[frame, place] else 1
+    return path
+
+
+def _misfit(scores: Floats, columns: Indices) -> float:
+    """How much worse the text explains a frame of speech than the best guess does, on average."""
+    speech = (columns != Sound.SILENCE) | (scores.argmax(1) != Sound.SILENCE)
+    lost = scores.max(1) - scores[np.arange(len(scores)), columns]
+    return float(lost[speech & (columns != _UNTOLD)].mean())

@@ -1,0 +1,60 @@
+"""From samples to the sounds in them, a frame at a time."""
+
+import numpy as np
+
+from bunraku.motion.pose import Floats
+from bunraku.motion.ticks import TICKS_PER_SECOND
+from bunraku.speech.mouth._frames import Context
+from bunraku.speech.mouth._network import FRAMES_AHEAD, Network
+from bunraku.speech.mouth._sounds import Sound
+from bunraku.speech.mouth._spectrum import Filterbank, Leveller, Samples, below_peak_db
+
+# Silence after the end, enough to settle every tick of the sound itself.
+TAIL_S = 0.3
+
+# Each pair is where a sound starts to count and where it counts in full, in dB of full scale.
+_SPEECH_DB = (-74, -66)
+_STEADY_DB = (-57, -50)
+# A tone opens the mouth less as it falls this far below its peak.
+_STEADY_FADE_DB = (3, 22)
+# A stop may be wholly silent, so speech is judged by the loudest frame this near.
+_NEARBY_FRAMES = 8
+
+
+class Hearing:
+    """Gives a row for each frame, with its chance of being each `Sound`."""
+
+    def __init__(self, rate: int) -> None:
+        if rate <= 0:
+            raise ValueError(f"the sample rate is {rate}; expected a positive number of hertz")
+        self._rate = rate
+        self._filterbank = Filterbank(rate)
+        self._leveller = Leveller()
+        self._network = Network()
+        self._levels = Context(_NEARBY_FRAMES, FRAMES_AHEAD)
+
+    def push(self, samples: Samples) -> Floats:
+        """Works through a second at a time, so that a long recording takes no more memory."""
+        seconds = range(0, len(samples), self._rate)
+        heard = [self._hear(samples[start : start + self._rate]) for start in seconds]
+        return np.concatenate([np.zeros((0, len(Sound))), *heard])
+
+    def finish(self) -> Floats:
+        return self._hear(np.zeros(int(TAIL_S * self._rate) + 2))
+
+    def _hear(self, samples: Samples) -> Floats:
+        features, loudness = self._leveller.push(self._filterbank.push(samples))
+        chances = self._network.push(features)
+        levels, ready = self._levels.around(np.column_stack([loudness, below_peak_db(features)]))
+        nearby = levels[np.arange(ready)[:, None] + np.arange(2 * _NEARBY_FRAMES + 1), 0].max(1)
+        own, below_peak = levels[_NEARBY_FRAMES:][:ready].T
+        chances *= np.interp(nearby, _SPEECH_DB, (0, 1))[:, None]
+        chances[:, Sound.STEADY] *= np.interp(own, _STEADY_DB, (0, 1))
+        chances[:, Sound.STEADY] *= np.interp(below_peak, _STEADY_FADE_DB, (1, 0))
+        chances[:, Sound.SILENCE] += 1 - chances.sum(1)
+        return chances
+
+
+def ticks_in(samples: int, rate: int) -> int:
+    """Enough ticks that the last one falls at or after the end of the sound."""
+    return -(-samples * TICKS_PER_SECOND // rate) + 1

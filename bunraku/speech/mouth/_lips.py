@@ -1,0 +1,63 @@
+"""From the sounds of each frame to the mouth of each tick."""
+
+import numpy as np
+
+from bunraku.motion.pose import Floats
+from bunraku.speech.mouth._frames import Context, product
+from bunraku.speech.mouth._mouth import Mouth
+from bunraku.speech.mouth._sounds import CLOSURES, OPENING, SHAPE, VOWEL_SHARES, VOWELS, Sound
+from bunraku.speech.mouth._spectrum import FRAMES_PER_TICK
+
+_REACH = 7
+_OFFSETS = np.arange(-_REACH, _REACH + 1)
+# Widths of Gaussian blurs, in frames. The corners of the mouth are slower than the jaw.
+_JAW_BLUR, _CLOSING_BLUR, _CORNER_BLUR = 1.6, 1.0, 3.5
+# The chance of m, b or p at which the lips start to close, and at which they meet.
+_CLOSING = (0.03, 0.25)
+# The chance of any sound at which the mouth starts to move, and at which it moves in full.
+_SOUNDING = (0.08, 0.5)
+# A doubtful vowel averages out at mid height. This stretches the range back.
+_STRETCH = ((0, 0.25, 0.75, 1), (0, 0.25, 0.84, 0.96))
+
+_TRAITS = np.column_stack(
+    [
+        OPENING,
+        np.isin(list(Sound), CLOSURES),
+        np.array(list(Sound)) != Sound.SILENCE,
+        SHAPE,
+        # Consonants borrow from the vowels around them, and only count where there is none.
+        VOWEL_SHARES * np.where(np.isin(list(Sound), VOWELS), 1, 0.3)[:, None],
+    ]
+)
+_NEUTRAL_VOWEL = np.array([0.4, 0.1, 0.2, 0.2, 0.1]) / 100
+
+
+class Lips:
+    def __init__(self) -> None:
+        self._context = Context(_REACH, _REACH)
+        self._frames = 0
+
+    def push(self, chances: Floats) -> Mouth:
+        traits, ready = self._context.around(product(chances, _TRAITS))
+        on_ticks = np.arange(-self._frames % FRAMES_PER_TICK, ready, FRAMES_PER_TICK)
+        self._frames += ready
+        around = traits[on_ticks[:, None] + _REACH + _OFFSETS]
+        sounding = _blur(around[:, :, 2], _JAW_BLUR)
+        awake = np.interp(sounding, _SOUNDING, (0, 1))
+        height = np.interp(_blur(around[:, :, 0], _JAW_BLUR), *_STRETCH)
+        vowel = np.interp(height, (0.3, 0.6), (0, 1))
+        closing = np.interp(_blur(around[:, :, 1], _CLOSING_BLUR), _CLOSING, (0, 1))
+        opening = height * awake * (1 - closing * (1 - _SPARE * vowel))
+        corners = _blur(around[:, :, 3:], _CORNER_BLUR)
+        at_rest = np.interp(_blur(around[:, :, 2], _CORNER_BLUR), _SOUNDING, (0, 1))
+        shares = corners[:, 1:] + _NEUTRAL_VOWEL
+        vowels = shares * (opening / shares.sum(1))[:, None]
+        return Mouth(opening, np.clip(corners[:, 0] * at_rest * 1.15, -1, 1), vowels)
+
+
+_SPARE = 1.0
+
+
+def _blur(around: Floats, width: float) -> Floats:
+    kernel = np.exp(-0.5 * (_OFFSETS / width) ** 2)
+    return np.asarray(np.einsum("tk...,k->t...", around, kernel / kernel.sum()))

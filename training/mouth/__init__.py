@@ -1,0 +1,1 @@
+"""Trains the network of `bunraku.speech.mouth` on synthesized speech."""
