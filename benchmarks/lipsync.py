@@ -38,7 +38,9 @@ MOST_CHANGE_A_TICK = 0.5
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, nargs="?", default=Path("../shared"))
-    shared = parser.parse_args().shared
+    parser.add_argument("--sentences", choices=("held_out", "tuning"), default="held_out")
+    options = parser.parse_args()
+    shared = options.shared
     judge_file = shared / "tools" / "lipsync_judge.py"
     if not judge_file.exists():
         parser.error(f"{judge_file} does not exist")
@@ -51,14 +53,15 @@ def main() -> None:
     }
     human = list(human_clips(shared))
     report("Human clips", judge, human, methods)
+    two = {name: methods[name] for name in ("Sound only", "With text")}
     for damage in (quieter, noisy, telephone, mp3):
-        damaged = [damage(clip) for clip in human]
-        two = {name: methods[name] for name in ("Sound only", "With text")}
-        report(f"Human clips, {damage.__name__}", judge, damaged, two)
+        report(f"Human clips, {damage.__name__}", judge, [damage(clip) for clip in human], two)
     methods["With phoneme times"] = with_phonemes
-    for voices in (piper_voice.TRAINING_VOICES, [piper_voice.HELD_OUT_VOICE]):
-        clips = [c for v in voices for c in piper_voice.speak(v, sentences("held_out"), seed=99)]
-        report(f"Held-out sentences, {' and '.join(voices)}", judge, clips, methods)
+    texts = sentences(options.sentences)
+    spoken = {voice: list(piper_voice.speak(voice, texts, 99)) for voice in piper_voice.VOICES}
+    report("Piper clips", judge, [clip for clips in spoken.values() for clip in clips], methods)
+    for voice, clips in spoken.items():
+        report(f"Piper clips, {voice}", judge, clips, two)
 
 
 def human_clips(shared: Path) -> Iterator[Recording]:

@@ -67,7 +67,7 @@ def test_an_unbroken_tone_holds_the_mouth_open(hertz):
     assert read_mouth(tone(4, 0.3, hertz=hertz), RATE).opening[3:-3].min() > 0.5
 
 
-@pytest.mark.parametrize("rate", [1, 100, 8000, 11_025, 44_100])
+@pytest.mark.parametrize("rate", [1000, 8000, 11_025, 44_100])
 @pytest.mark.parametrize("count", [0, 1, 400])
 def test_any_length_at_any_rate_gives_a_tick_for_each_sixtieth(count, rate):
     samples = hiss(1, 0.1)[:count]

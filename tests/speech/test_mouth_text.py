@@ -64,6 +64,15 @@ def test_word_times_cut_a_long_recording_into_its_sentences():
     assert starts_s == pytest.approx(joins_s, abs=0.08)
 
 
+def test_a_sentence_missing_from_the_text_still_moves_the_mouth():
+    known, missing = np.tile(spoken(ENGLISH), 3), spoken("How far can that car go?")
+    samples = np.concatenate([known, missing, known])
+    mouth = read_mouth(samples, RATE, text=f"{ENGLISH} " * 6)
+    ticks = slice(len(known) * 60 // RATE, (len(known) + len(missing)) * 60 // RATE)
+    assert len(mouth.words) == 54
+    assert np.corrcoef(mouth.opening[ticks], read_mouth(samples, RATE).opening[ticks])[0, 1] > 0.9
+
+
 def test_the_lips_meet_on_every_m_and_b():
     text = "mama baba"
     mouth = read_mouth(spoken(text), RATE, text=text)

@@ -1,7 +1,7 @@
 """Train the lip-sync network and write its weights: python -m training.mouth CACHE_FOLDER"""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ from bunraku.speech.mouth._sounds import CLOSURES, OPENING
 from bunraku.speech.mouth._spectrum import BANDS, FEATURES
 from training.mouth import augment, corpus
 from training.mouth.model import Model
+from training.mouth.piper_voice import VOICES
 
 SEED = 0
 BATCH, FRAMES = 16, 256
@@ -24,18 +25,20 @@ NATURAL_COPIES, ROBOTIC_COPIES, BURSTS = 14, 6, 700
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cache", type=Path, help="a folder that keeps the synthesized speech")
-    parser.add_argument("--steps", type=int, default=6000)
+    parser.add_argument("--voices", nargs="+", choices=VOICES, default=VOICES)
+    parser.add_argument("--steps", type=int, default=7000)
     parser.add_argument("--out", type=Path, default=Path(mouth.__file__).with_name(WEIGHTS_FILE))
     options = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(SEED)
     dice = np.random.default_rng(SEED)
-    rows = np.concatenate([np.hstack(e).astype(np.float16) for e in _examples(options.cache, dice)])
+    examples = _examples(options.cache, options.voices, dice)
+    rows = np.concatenate([np.hstack(example).astype(np.float16) for example in examples])
     np.savez_compressed(options.out, **_train(rows, options.steps, dice).arrays())
 
 
-def _examples(cache: Path, dice: Generator) -> Iterator[augment.Example]:
-    natural, robotic = corpus.natural_speech(cache), corpus.robotic_speech(cache)
+def _examples(cache: Path, voices: Sequence[str], dice: Generator) -> Iterator[augment.Example]:
+    natural, robotic = corpus.natural_speech(cache, voices), corpus.robotic_speech(cache)
     for recording in natural * NATURAL_COPIES + robotic * ROBOTIC_COPIES:
         yield augment.speech(recording, dice)
     for _ in range(BURSTS):
@@ -62,7 +65,7 @@ def _batch(rows: np.ndarray, dice: Generator) -> tuple[Tensor, Tensor]:
     starts = dice.integers(len(rows) - FRAMES, size=BATCH)
     batch = rows[starts[:, None] + np.arange(FRAMES)].astype(np.float32)
     for crop in batch[: BATCH // 2]:
-        # Blanking a few bands keeps the network from leaning on the details of two voices.
+        # Blanking a few bands keeps the network from leaning on the details of a few voices.
         first = dice.integers(BANDS - 4)
         blanked = crop[:, first : first + dice.integers(1, 5)]
         blanked[:] = crop[:, :BANDS].mean(1, keepdims=True)

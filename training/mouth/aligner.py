@@ -18,8 +18,7 @@ _IPA = {
     "EH": "ɛ", "ER": "ɚ", "EY": "eɪ", "HH": "h", "IH": "ɪ", "IY": "i", "JH": "dʒ", "NG": "ŋ",
     "OW": "oʊ", "OY": "ɔɪ", "SH": "ʃ", "TH": "θ", "UH": "ʊ", "UW": "u", "Y": "j", "ZH": "ʒ",
 }  # fmt: skip
-# The aligner dates a frame by the start of its 25 ms window.
-_FRAME_S, _CENTRE_S = 0.01, 0.005
+_FRAME_S = 0.01
 
 
 def with_aligner_labels(recording: Recording) -> Recording:
@@ -38,7 +37,7 @@ def with_aligner_labels(recording: Recording) -> Recording:
     stressed = [(start, end) for label, start, end in recording.labellings[0] if label == "ʌ"]
     times: list[Timed] = []
     for phone in decoder.get_alignment().phones():
-        start = phone.start * _FRAME_S + _CENTRE_S
+        start = phone.start * _FRAME_S
         end = start + phone.duration * _FRAME_S
         label = "sil" if phone.name.startswith("+") else _IPA.get(phone.name, phone.name.lower())
         # Its dictionary has no stress marks, and so one symbol for these two vowels.

@@ -1,8 +1,8 @@
-"""Makes two clean voices stand in for many speakers, rooms and microphones."""
+"""Makes three clean voices stand in for many speakers, rooms and microphones."""
 
 import numpy as np
 from numpy.random import Generator
-from scipy.signal import fftconvolve, sawtooth, square
+from scipy.signal import butter, fftconvolve, lfilter, sawtooth, square
 
 from bunraku.motion.pose import Floats
 from bunraku.speech.mouth._mouth import Phoneme
@@ -29,6 +29,8 @@ def speech(recording: Recording, dice: Generator) -> Example:
     speed = np.exp(dice.uniform(np.log(0.82), np.log(1.3)))
     rate = round(recording.rate * speed)
     samples = recording.samples.astype(np.float64)
+    if dice.random() < 0.3:
+        samples = _with_a_breath(samples, recording.rate, dice)
     if dice.random() < 0.45:
         samples = _in_a_room(samples, rate, dice)
     samples *= 10 ** (dice.uniform(-42, -15) / 20) / samples.std()
@@ -47,7 +49,7 @@ def speech(recording: Recording, dice: Generator) -> Example:
     power, targets = _through_a_microphone(power[kept], dice), targets[kept]
     leveller = Leveller()
     if dice.random() < 0.4:  # Most sentences follow another one.
-        leveller.push(power * 10 ** dice.uniform(-0.3, 0.8))
+        leveller.push(power * 10 ** min(dice.exponential(0.6), 2.5))
     return leveller.push(power)[0], targets
 
 
@@ -94,6 +96,17 @@ def _noise(count: int, dice: Generator) -> Floats:
     spectrum = np.fft.rfft(dice.standard_normal(size, np.float32))
     noise = np.fft.irfft(spectrum / np.linspace(0.01, 1, len(spectrum), dtype=np.float32) ** slope)
     return noise[:count] / noise.std()
+
+
+def _with_a_breath(samples: Floats, rate: int, dice: Generator) -> Floats:
+    """A breath or a click in the silent margin before or after the sentence."""
+    count = round(np.exp(dice.uniform(np.log(0.01), np.log(0.24))) * rate)
+    low_hz = dice.uniform(200, 1500)
+    band = butter(1, (low_hz, low_hz * dice.uniform(2, 5)), "bandpass", fs=rate)
+    breath = lfilter(*band, dice.standard_normal(count)) * np.hanning(count)
+    breath *= samples.std() / breath.std() * 10 ** (-dice.uniform(18, 38) / 20)
+    room = len(samples) - count
+    return samples + np.pad(breath, (0, room) if dice.random() < 0.5 else (room, 0))
 
 
 def _in_a_room(samples: Floats, rate: int, dice: Generator) -> Floats:

@@ -12,11 +12,13 @@ from training.mouth.aligner import with_aligner_labels
 from training.mouth.recording import Recording, sentences
 
 
-def natural_speech(cache: Path) -> list[Recording]:
+def natural_speech(cache: Path, voices: Sequence[str]) -> list[Recording]:
     english = sentences("english")
     recordings = []
-    for seed, voice in enumerate(piper_voice.TRAINING_VOICES):
-        spoken = piper_voice.speak(voice, english + _shuffled_english(english, 150, seed), seed)
+    for voice in voices:
+        seed = piper_voice.VOICES.index(voice)
+        count = 50 if voice.endswith("high") else 150  # A high voice is eight times as slow.
+        spoken = piper_voice.speak(voice, english + _shuffled_english(english, count, seed), seed)
         recordings += _kept(cache / f"{voice}.pickle", map(with_aligner_labels, spoken))
     return recordings
 

@@ -15,8 +15,7 @@ from piper.patch_voice_with_alignment import add_alignment_output
 
 from training.mouth.recording import Recording, Timed
 
-TRAINING_VOICES = ("en_US-ljspeech-medium", "en_US-john-medium")
-HELD_OUT_VOICE = "en_GB-cori-high"
+VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
 
 _MARGIN_S = 0.25
 _EARLIER_S = 0.015

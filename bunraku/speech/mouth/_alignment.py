@@ -6,6 +6,7 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
+from bunraku.motion.curves import blur
 from bunraku.motion.pose import Floats
 from bunraku.speech.mouth._frames import product
 from bunraku.speech.mouth._mouth import WordSpan
@@ -26,7 +27,9 @@ _UNTOLD_CHANCE = 0.25
 _MOST_UNTOLD = 0.7
 _LEAST_CHANCE = 0.002
 _PAUSE_COST = 3.0
-_WORST_MISFIT = 9.0
+# In nats a frame. On synthesized speech, right texts stay under 0.9 and wrong ones over 1.2.
+_WORST_MISFIT = 1.15
+_WORST_STRETCH, _STRETCH_FRAMES = 1.5, 30
 
 # The share of one sound's chance that also counts for its neighbours: accents differ.
 _KIN = (
@@ -64,8 +67,16 @@ def align(chances: Floats, words: Sequence[Word]) -> Alignment | None:
     columns, owners = _states(words)
     scores = _scores(chances)
     path = _best_path(scores, columns)
-    if path is None or _misfit(scores, columns[path]) > _WORST_MISFIT:
+    if path is None:
         return None
+    placed = columns[path]
+    # How much worse the text explains each frame than the network's best guess does.
+    misfit = scores.max(1) - scores[np.arange(len(scores)), placed]
+    speech = (placed != Sound.SILENCE) | (scores.argmax(1) != Sound.SILENCE)
+    if misfit[speech].mean() > _WORST_MISFIT:
+        return None
+    # A stretch that was skipped or misread is left to the sound, and the rest is kept.
+    placed[blur(misfit, _STRETCH_FRAMES) > _WORST_STRETCH] = _UNTOLD
     spoken = np.flatnonzero(owners[path] >= 0)
     edges = np.searchsorted(owners[path[spoken]], np.arange(len(words) + 1))
     starts, ends = spoken[edges[:-1]].tolist(), (spoken[edges[1:] - 1] + 1).tolist()
@@ -73,7 +84,7 @@ def align(chances: Floats, words: Sequence[Word]) -> Alignment | None:
         WordSpan(word.start, word.end, start / FRAMES_PER_SECOND, end / FRAMES_PER_SECOND)
         for word, start, end in zip(words, starts, ends, strict=True)
     )
-    return Alignment(np.eye(_UNTOLD + 1, _UNTOLD)[columns[path]], tuple(spans))
+    return Alignment(np.eye(_UNTOLD + 1, _UNTOLD)[placed], tuple(spans))
 
 
 def _states(words: Sequence[Word]) -> tuple[Indices, Indices]:
@@ -93,7 +104,7 @@ def _scores(chances: Floats) -> Floats:
     for share, group in _KIN:
         kinship[np.ix_(group, group)] = np.maximum(kinship[np.ix_(group, group)], share)
     kinship[Sound.SILENCE, [Sound.P, Sound.T, Sound.K]] = 0.03
-    kinship[Sound.STEADY, Sound.SILENCE] = 0.3
+    kinship[Sound.STEADY, Sound.SILENCE] = 0.1
     kinship[Sound.STEADY + 1 :, _UNTOLD] = _UNTOLD_CHANCE
     return np.asarray(np.log(product(chances, kinship) + _LEAST_CHANCE))
 
@@ -135,10 +146,3 @@ def _best_path(scores: Floats, columns: Indices) -> Indices | None:
         if stepped[frame, place]:
             state -= leap if leapt[frame, place] else 1
     return path
-
-
-def _misfit(scores: Floats, columns: Indices) -> float:
-    """How much worse the text explains a frame of speech than the best guess does, on average."""
-    speech = (columns != Sound.SILENCE) | (scores.argmax(1) != Sound.SILENCE)
-    lost = scores.max(1) - scores[np.arange(len(scores)), columns]
-    return float(lost[speech & (columns != _UNTOLD)].mean())

@@ -27,14 +27,15 @@ _SPELLINGS = (
     ("igh", "aɪ"), ("ould", "ʊ d"), ("ous$", "ə s"), ("^kn", "n"), ("^wr", "ɹ"), ("mb$", "m"),
     ("t?ch", "tʃ"), ("sh", "ʃ"), ("th", "θ"), ("ph", "f"), ("wh", "w"), ("ng", "ŋ"), ("ck", "k"),
     ("qu", "k w"), ("x", "k s"), ("c(?=[eiy])", "s"), ("cc?", "k"), ("dg|j|g(?=e)", "dʒ"),
-    ("(?<=[^aeiou])le$", "ə l"), ("al(?=[lk])", "ɔ l"), ("air|are$", "ɛ ɹ"), ("ar(?![aeiry])", "ɑ ɹ"),
-    ("o[ou]?r", "ɔ ɹ"), ("[eiu]r", "ɚ"), ("e[ea]|ie|ey", "i"), ("oo|ew|ue|ui", "u"),
+    ("(?<=[^aeiou])le$", "ə l"), ("al(?=[lk])", "ɔ l"), ("air|are$", "ɛ ɹ"),
+    ("ar(?![aeiry])", "ɑ ɹ"), ("o[ou]?r", "ɔ ɹ"), ("[eiu]r", "ɚ"), ("e[ea]|ie|ey", "i"), ("oo|ew|ue|ui", "u"),
     ("a[iy]|ei", "eɪ"), ("o[iy]", "ɔɪ"), ("oa|ow$|o$|o(?=ld)", "oʊ"), ("o[uw]", "aʊ"),
     ("a[uw]", "ɔ"), ("a" + _SILENT_E, "eɪ"), ("[iy]" + _SILENT_E + "|i(?=nd$)", "aɪ"),
     ("o" + _SILENT_E, "oʊ"), ("u" + _SILENT_E, "u"), ("(?<=^.)e$|(?<=^.h)e$", "i"),
     ("(?<=..)e$|(?<=..[^td])e(?=d$)|(?<=..[^scghxz])e(?=s$)", ""), ("(?<=^.)y$|(?<=^..)y$", "aɪ"),
     ("y(?=[aeiou])", "j"), ("y", "i"), ("a$|^a(?=[^aeiou][aeiou])", "ə"),
-    ("(?<=...)[aeo](?=[lmn]t?s?$)", "ə"), ("a", "æ"), ("e", "ɛ"), ("i", "ɪ"), ("o", "ɑ"), ("u", "ʌ"),
+    ("(?<=...)[aeo](?=[lmn]t?s?$)", "ə"), ("a", "æ"), ("e", "ɛ"), ("i", "ɪ"), ("o", "ɑ"),
+    ("u", "ʌ"),
 )  # fmt: skip
 
 
@@ -57,7 +58,7 @@ def _ask_espeak(words: list[str]) -> dict[str, list[str]]:
             capture_output=True,
             timeout=_TIMEOUT_S,
             check=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # No console on Windows.
         )
     except (OSError, subprocess.SubprocessError):
         return {}

@@ -9,8 +9,9 @@ from bunraku.speech.mouth._network import FRAMES_AHEAD, Network
 from bunraku.speech.mouth._sounds import Sound
 from bunraku.speech.mouth._spectrum import Filterbank, Leveller, Samples, below_peak_db
 
+_LOWEST_RATE = 1000
 # Silence after the end, enough to settle every tick of the sound itself.
-TAIL_S = 0.3
+_TAIL_S = 0.3
 
 # Each pair is where a sound starts to count and where it counts in full, in dB of full scale.
 _SPEECH_DB = (-74, -66)
@@ -25,8 +26,8 @@ class Hearing:
     """Gives a row for each frame, with its chance of being each `Sound`."""
 
     def __init__(self, rate: int) -> None:
-        if rate <= 0:
-            raise ValueError(f"the sample rate is {rate}; expected a positive number of hertz")
+        if rate < _LOWEST_RATE:
+            raise ValueError(f"the sample rate is {rate}; expected at least {_LOWEST_RATE} Hz")
         self._rate = rate
         self._filterbank = Filterbank(rate)
         self._leveller = Leveller()
@@ -40,7 +41,7 @@ class Hearing:
         return np.concatenate([np.zeros((0, len(Sound))), *heard])
 
     def finish(self) -> Floats:
-        return self._hear(np.zeros(int(TAIL_S * self._rate) + 2))
+        return self._hear(np.zeros(int(_TAIL_S * self._rate) + 2))
 
     def _hear(self, samples: Samples) -> Floats:
         features, loudness = self._leveller.push(self._filterbank.push(samples))

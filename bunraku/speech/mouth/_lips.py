@@ -13,11 +13,14 @@ _OFFSETS = np.arange(-_REACH, _REACH + 1)
 # Widths of Gaussian blurs, in frames. The corners of the mouth are slower than the jaw.
 _JAW_BLUR, _CLOSING_BLUR, _CORNER_BLUR = 1.6, 1.0, 3.5
 # The chance of m, b or p at which the lips start to close, and at which they meet.
-_CLOSING = (0.03, 0.25)
+_CLOSING = (0.1, 0.3)
+# The same, for a closure so sure that it also cuts into a vowel.
+_CERTAIN = (0.4, 0.6)
 # The chance of any sound at which the mouth starts to move, and at which it moves in full.
-_SOUNDING = (0.08, 0.5)
+_SOUNDING = (0.25, 0.75)
 # A doubtful vowel averages out at mid height. This stretches the range back.
-_STRETCH = ((0, 0.25, 0.75, 1), (0, 0.25, 0.84, 0.96))
+_STRETCH = ((0, 0.25, 0.5, 0.75, 1), (0, 0.26, 0.56, 0.82, 0.93))
+_CORNER_GAIN = 1.15
 
 _TRAITS = np.column_stack(
     [
@@ -45,17 +48,16 @@ class Lips:
         sounding = _blur(around[:, :, 2], _JAW_BLUR)
         awake = np.interp(sounding, _SOUNDING, (0, 1))
         height = np.interp(_blur(around[:, :, 0], _JAW_BLUR), *_STRETCH)
+        # A closure that is only likely must not eat into a clear vowel.
         vowel = np.interp(height, (0.3, 0.6), (0, 1))
-        closing = np.interp(_blur(around[:, :, 1], _CLOSING_BLUR), _CLOSING, (0, 1))
-        opening = height * awake * (1 - closing * (1 - _SPARE * vowel))
+        closure = _blur(around[:, :, 1], _CLOSING_BLUR)
+        likely = np.interp(closure, _CLOSING, (0, 1)) * (1 - vowel)
+        opening = height * awake * (1 - np.maximum(likely, np.interp(closure, _CERTAIN, (0, 1))))
         corners = _blur(around[:, :, 3:], _CORNER_BLUR)
-        at_rest = np.interp(_blur(around[:, :, 2], _CORNER_BLUR), _SOUNDING, (0, 1))
+        moving = np.interp(_blur(around[:, :, 2], _CORNER_BLUR), _SOUNDING, (0, 1))
         shares = corners[:, 1:] + _NEUTRAL_VOWEL
         vowels = shares * (opening / shares.sum(1))[:, None]
-        return Mouth(opening, np.clip(corners[:, 0] * at_rest * 1.15, -1, 1), vowels)
-
-
-_SPARE = 1.0
+        return Mouth(opening, np.clip(corners[:, 0] * moving * _CORNER_GAIN, -1, 1), vowels)
 
 
 def _blur(around: Floats, width: float) -> Floats:

@@ -21,7 +21,8 @@ def pronounce(characters: str) -> list[list[str]]:
     except ImportError:
         return [[] for _ in characters]
     initials, finals = (
-        lazy_pinyin(characters, style, errors=lambda unknown: [""] * len(unknown))
+        # Its stubs leave out that `errors` may give a list, with one reading a character.
+        lazy_pinyin(characters, style, errors=lambda run: [""] * len(run))  # type: ignore[arg-type, return-value]
         for style in (Style.INITIALS, Style.FINALS)
     )
     if not len(initials) == len(finals) == len(characters):

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-import attrs
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from bunraku.motion.pose import Floats
-from bunraku.speech.mouth._alignment import Alignment, align
+from bunraku.speech.mouth._alignment import align
 from bunraku.speech.mouth._hearing import Hearing, ticks_in
 from bunraku.speech.mouth._lips import Lips
 from bunraku.speech.mouth._mouth import Mouth, Phoneme
@@ -19,7 +19,9 @@ from bunraku.speech.mouth._words import words_in
 _LONGEST_ALIGNED_S = 600
 _MOST_CHARACTERS = 20_000
 # How much of the mouth comes from the phonemes. The rest comes from the sound.
-_TRUST = 0.6
+_TRUST = 0.65
+# Phonemes count only where some sound is heard within this many frames.
+_NEARBY_FRAMES = 12
 
 
 def read_mouth(
@@ -40,11 +42,12 @@ def read_mouth(
         return Mouth.join([stream.feed(samples), stream.finish()])
     hearing = Hearing(rate)
     chances = np.concatenate([hearing.push(samples), hearing.finish()])
-    alignment = align(chances, words_in(text)) if text and alignable else None
+    within = len(samples) * FRAMES_PER_SECOND // rate
+    alignment = align(chances[:within], words_in(text)) if text and alignable else None
     if phonemes:
         chances = _blend(chances, timeline(phonemes, len(chances)))
     elif alignment:
-        chances = _blend(chances, alignment.sounds)
+        chances = _blend(chances, np.pad(alignment.sounds, ((0, len(chances) - within), (0, 0))))
     lips, ticks = Lips(), ticks_in(len(samples), rate)
     seconds = range(0, len(chances), FRAMES_PER_SECOND)
     mouth = Mouth.join([lips.push(chances[at : at + FRAMES_PER_SECOND]) for at in seconds])
@@ -54,6 +57,9 @@ def read_mouth(
 
 def _blend(heard: Floats, told: Floats) -> Floats:
     """Where the phonemes say anything, they alone decide whether the lips close."""
+    sounding = np.pad(1 - heard[:, Sound.SILENCE], _NEARBY_FRAMES)
+    nearby = sliding_window_view(sounding, 2 * _NEARBY_FRAMES + 1).max(1)
+    told = told * np.interp(nearby, (0.01, 0.1), (0, 1))[:, None]
     known = told.sum(1, keepdims=True)
     heard = heard.copy()
     doubted = heard[:, CLOSURES] * (known - told[:, CLOSURES].sum(1, keepdims=True))

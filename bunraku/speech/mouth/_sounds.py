@@ -81,17 +81,17 @@ VOWEL_SHARES: Floats = np.array(
 )
 CLOSURES = [Sound.M, Sound.P]
 VOWELS = [sound for sound in Sound if sound >= Sound.AA]
-
-PAUSES = frozenset({"sil", "sp", "pau"})
+_HISSES = frozenset({Sound.S, Sound.SH})
+_PAUSES = frozenset({"sil", "sp", "pau"})
 
 
 def sounds_of(label: str) -> list[Sound]:
     """What one IPA phoneme is made of: two sounds for a diphthong, none for an unknown label."""
-    if label in PAUSES:
+    if label in _PAUSES:
         return [Sound.SILENCE]
     letters = unicodedata.normalize("NFD", label.lower().replace("ç", "ɕ"))
     sounds = [_BY_LETTER[letter] for letter in letters if letter in _BY_LETTER]
     if any(sound in VOWELS for sound in sounds):
         return sounds
     # An affricate sounds like its hiss, and other marks (pʰ, my) do not change the lips.
-    return [sound for sound in sounds if sound in (Sound.S, Sound.SH)][:1] or sounds[:1]
+    return ([sound for sound in sounds if sound in _HISSES] or sounds)[:1]

@@ -1,6 +1,7 @@
 """Turns samples into the network's input, frame by frame and whatever the rate or volume."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from bunraku.motion.pose import Floats
@@ -18,13 +19,14 @@ _WINDOW_S = 0.025
 _LOWEST_HZ, _HIGHEST_HZ = 80, 7600
 # Every rate from 8 kHz up has the bands that loudness is taken from.
 _LOUDNESS_BELOW_HZ = 3600
+_LOUDEST_SAMPLE = 4.0
 _QUIETEST_DB = -100.0
 _RANGE_DB = 55.0
-_DRIFT_DB_A_FRAME = 3 / FRAMES_PER_SECOND
+_DRIFT_DB_A_FRAME = 5 / FRAMES_PER_SECOND
 # Whatever is louder than this is not background, however long it lasts.
 _LOUDEST_FLOOR_DB = -35.0
 
-_MELS = np.linspace(*np.log1p(np.array([_LOWEST_HZ, _HIGHEST_HZ]) / 700), BANDS + 2)
+_MELS = np.linspace(np.log1p(_LOWEST_HZ / 700), np.log1p(_HIGHEST_HZ / 700), BANDS + 2)
 BAND_EDGES_HZ: Floats = 700 * np.expm1(_MELS)
 _LOUDNESS_BANDS = int(np.sum(BAND_EDGES_HZ[2:] < _LOUDNESS_BELOW_HZ))
 
@@ -36,7 +38,9 @@ class Filterbank:
         self._rate = rate
         self._half = max(round(_WINDOW_S * rate / 2), 1)
         self._window = np.hanning(2 * self._half + 1)
-        self._size = 1 << (2 * self._half).bit_length()
+        # The smallest length that holds the window and has only small factors, for a quick FFT.
+        sizes = (factor << power for factor in (8, 9, 10, 12, 15) for power in range(24))
+        self._size = min(size for size in sizes if size >= len(self._window))
         hertz = np.fft.rfftfreq(self._size, 1 / rate)
         hertz = hertz[hertz < _HIGHEST_HZ]
         triangles = [np.interp(hertz, BAND_EDGES_HZ[b : b + 3], [0, 1, 0]) for b in range(BANDS)]
@@ -46,18 +50,22 @@ class Filterbank:
         self._frames = 0
 
     def push(self, samples: Samples) -> Floats:
-        clean = np.clip(np.nan_to_num(samples.astype(np.float64), posinf=0, neginf=0), -1e6, 1e6)
+        clean = np.where(np.isfinite(samples), samples, 0).clip(-_LOUDEST_SAMPLE, _LOUDEST_SAMPLE)
         pending = np.concatenate([self._pending, clean])
         last_start = self._dropped + len(pending) - len(self._window)
         count = max(last_start * FRAMES_PER_SECOND // self._rate + 1, self._frames)
+        if count == self._frames:
+            self._pending = pending
+            return np.zeros((0, BANDS))
         starts = np.arange(self._frames, count + 1) * self._rate // FRAMES_PER_SECOND
         starts -= self._dropped
-        frames = pending[starts[:-1, None] + np.arange(len(self._window))]
+        frames = sliding_window_view(pending, len(self._window))[starts[:-1]]
         self._pending = pending[starts[-1] :].copy()
         self._dropped += int(starts[-1])
         self._frames = count
         frames -= frames.mean(1, keepdims=True)
-        spectrum = np.fft.rfft(frames * self._window, self._size)[:, : len(self._bands)]
+        frames *= self._window
+        spectrum = np.fft.rfft(frames, self._size)[:, : len(self._bands)]
         return product(spectrum.real**2 + spectrum.imag**2, self._bands)
 
 

@@ -7,20 +7,28 @@ import numpy as np
 
 from bunraku.motion.pose import Floats
 from bunraku.speech.mouth._mouth import Phoneme
-from bunraku.speech.mouth._sounds import Sound, sounds_of
+from bunraku.speech.mouth._sounds import CLOSURES, Sound, sounds_of
 from bunraku.speech.mouth._spectrum import FRAMES_PER_SECOND
+
+# In frames. Anything shorter could fall between two ticks.
+_SHORTEST_CLOSURE = 4
 
 
 def timeline(phonemes: Iterable[Phoneme], frames: int) -> Floats:
     """A 1 under each frame's sound. A row is all 0 where no phoneme that we know covers it."""
     rows = np.zeros((frames, len(Sound)))
+    closures = []
     for phoneme in phonemes:
         sounds = sounds_of(phoneme.label)
-        if not sounds or not math.isfinite(phoneme.end_s - phoneme.start_s):
+        if not sounds or not 0 < phoneme.end_s - phoneme.start_s < math.inf:
             continue
         edges_s = np.linspace(phoneme.start_s, phoneme.end_s, len(sounds) + 1)
         edges = np.ceil(edges_s.clip(0, frames / FRAMES_PER_SECOND) * FRAMES_PER_SECOND).astype(int)
         for sound, start, end in zip(sounds, edges[:-1], edges[1:], strict=True):
             rows[start:end] = 0
             rows[start:end, sound] = 1
+            if sound in CLOSURES and 0 < end < frames and 0 <= end - start < _SHORTEST_CLOSURE:
+                closures.append((sound, max((start + end - _SHORTEST_CLOSURE + 1) // 2, 0)))
+    for sound, start in closures:
+        rows[start : start + _SHORTEST_CLOSURE] = np.eye(len(Sound))[sound]
     return rows

@@ -9,7 +9,7 @@ from attrs import frozen
 from bunraku.speech.mouth import _english, _japanese, _mandarin, _numbers
 from bunraku.speech.mouth._sounds import Sound, sounds_of
 
-_HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+_HAN = "\u3005\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _KANA = "\u3041-\u3096\u3099\u309a\u30a1-\u30fa\u30fc\uff66-\uff9f"
 _LETTER = rf"(?:[^\W\d_{_HAN}{_KANA}]|[\u0300-\u036f])"
 _TOKEN = re.compile(
