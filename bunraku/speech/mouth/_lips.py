@@ -13,7 +13,7 @@ _OFFSETS = np.arange(-_REACH, _REACH + 1)
 # Widths of Gaussian blurs, in frames. The corners of the mouth are slower than the jaw.
 _JAW_BLUR, _CLOSING_BLUR, _CORNER_BLUR = 1.6, 1.0, 3.5
 # The chance of m, b or p at which the lips start to close, and at which they meet.
-_CLOSING = (0.1, 0.3)
+_CLOSING = (0.05, 0.25)
 # The same, for a closure so sure that it also cuts into a vowel.
 _CERTAIN = (0.4, 0.6)
 # The chance of any sound at which the mouth starts to move, and at which it moves in full.
