@@ -53,6 +53,10 @@ def test_faint_noise_after_digital_silence_leaves_the_mouth_shut():
     assert read_mouth(in_bursts(hiss(3, 1e-3)), RATE).opening.max() <= 0.05
 
 
+def test_room_noise_after_a_codec_delay_leaves_the_mouth_shut():
+    assert read_mouth(np.pad(hiss(2, 0.006), (1105, 0)), RATE).opening.max() <= 0.1
+
+
 @pytest.mark.parametrize("rate", [8000, 22_050, 96_000])
 @pytest.mark.parametrize("level", [0.3, 0.03])
 @pytest.mark.parametrize("source", [tone, hiss])

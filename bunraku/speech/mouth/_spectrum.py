@@ -25,6 +25,8 @@ _RANGE_DB = 55.0
 _DRIFT_DB_A_FRAME = 5 / FRAMES_PER_SECOND
 # Whatever is louder than this is not background, however long it lasts.
 _LOUDEST_FLOOR_DB = -35.0
+# Codecs put silence before a recording, after which its room noise would pass for a burst.
+_LEAD_IN_FRAMES = 10
 
 _MELS = np.linspace(np.log1p(_LOWEST_HZ / 700), np.log1p(_HIGHEST_HZ / 700), BANDS + 2)
 BAND_EDGES_HZ: Floats = 700 * np.expm1(_MELS)
@@ -75,15 +77,19 @@ class Leveller:
     def __init__(self) -> None:
         self._peak_db = _QUIETEST_DB
         self._floor_db = _LOUDEST_FLOOR_DB
+        self._frames = 0
 
     def push(self, power: Floats) -> tuple[Floats, Floats]:
         """The features, and each frame's loudness in dB of full scale."""
         loudness = _decibels(power[:, :_LOUDNESS_BANDS].sum(1)).clip(_QUIETEST_DB)
         drift = np.arange(len(power) + 1) * _DRIFT_DB_A_FRAME
         peaks = np.maximum.accumulate(np.append(self._peak_db, loudness) + drift) - drift
-        floors = np.minimum.accumulate(np.append(self._floor_db, loudness) - drift) + drift
+        settled = np.arange(len(power)) + self._frames >= _LEAD_IN_FRAMES
+        background = np.where(settled, loudness, _LOUDEST_FLOOR_DB)
+        floors = np.minimum.accumulate(np.append(self._floor_db, background) - drift) + drift
         floors = floors.clip(max=_LOUDEST_FLOOR_DB)
         self._peak_db, self._floor_db = peaks[-1], floors[-1]
+        self._frames += len(power)
         levels = np.column_stack([_decibels(power), loudness]) - peaks[1:, None]
         features = np.column_stack(
             [
