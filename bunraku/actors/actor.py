@@ -6,9 +6,11 @@ from typing import ClassVar
 
 from attrs import frozen
 
+from bunraku.errors import BadInput
 from bunraku.events.decisions import ActorFailed
 from bunraku.events.entry import Event, motion_of
 from bunraku.events.private import Private
+from bunraku.speech.voice import VoiceFailed
 
 
 @frozen
@@ -57,4 +59,9 @@ def answer(actor: Actor, event: Stimulus, at_tick: int) -> list[Event]:
 
 def describe(error: BaseException) -> Private:
     """An error's message may quote what was said."""
-    return Private(f"{type(error).__name__}: {error}".encode(errors="replace").decode())
+    text = (
+        str(error)
+        if isinstance(error, BadInput | VoiceFailed)
+        else f"{type(error).__name__}: {error}"
+    )
+    return Private(text.encode(errors="replace").decode())

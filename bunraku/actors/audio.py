@@ -1,4 +1,4 @@
-"""Keeps the queue of utterances, asks for their sound, and starts each sentence in its turn."""
+"""Keeps the queue of utterances, asks for their sound, and plays each in its turn."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -6,44 +6,26 @@ from itertools import islice
 
 from attrs import Factory, define
 
-from bunraku.actors.actor import Actor, Stimulus, Woken
-from bunraku.events.decisions import (
-    Ending,
-    Sentence,
-    SentenceStarted,
-    SoundRequested,
-    Speech,
-    UtteranceFinished,
-    UtteranceSplit,
-)
+from bunraku.actors.actor import Actor, Stimulus
+from bunraku.actors.playhead import Playhead
+from bunraku.actors.utterance import Utterance
+from bunraku.events.decisions import Ending, SoundRequested, UtteranceFinished, UtteranceSplit
 from bunraku.events.entry import Event
 from bunraku.events.inputs import (
     EndRequested,
     InterruptReceived,
+    PlaybackReported,
     SessionStarted,
     SoundFailed,
     SoundMeasured,
+    SoundSource,
+    SoundStreamed,
     StallNoticed,
 )
-from bunraku.events.private import Private, words
-from bunraku.motion.clip import Clip
-from bunraku.speech.syllables import heard, speaking_ticks, turn_ticks
+from bunraku.events.private import Private
 from bunraku.speech.voice import NO_VOICE
 
 _SENTENCES_AHEAD = 2
-
-
-@define
-class _Utterance:
-    """`bands` has the sound of each sentence that was measured; None if that failed."""
-
-    id: str
-    recorded: bool
-    waiting: deque[Sentence]
-    asked: set[str] = Factory(set)
-    bands: dict[str, Clip | None] = Factory(dict)
-    said: list[str] = Factory(list)
-    failed: bool = False
 
 
 @define
@@ -52,116 +34,108 @@ class Audio(Actor):
     hears = (
         UtteranceSplit,
         SoundMeasured,
+        SoundStreamed,
         SoundFailed,
+        PlaybackReported,
         InterruptReceived,
         StallNoticed,
         EndRequested,
     )
 
     session: SessionStarted
-    queue: deque[_Utterance] = Factory(deque)
-    speaking: tuple[SentenceStarted, int] | None = None
+    queue: dict[str, Playhead] = Factory(dict)
     _retry_tick: int | None = None
 
     def react(self, event: Stimulus, at_tick: int) -> Iterator[Event]:
         self._retry_tick = None
         match event:
-            case UtteranceSplit(utterance_id, sentences, recorded):
-                self.queue.append(_Utterance(utterance_id, recorded, deque(sentences)))
-            case SoundMeasured(motion_id, band):
-                self._measured(motion_id, band)
-            case SoundFailed(motion_id):
-                self._measured(motion_id, None)
-            case InterruptReceived(utterance_id):
-                yield from self._stop(utterance_id, Ending.INTERRUPTED, at_tick)
-            case StallNoticed() | EndRequested():
-                yield from self._stop(None, Ending.INTERRUPTED, at_tick)
-            case Woken() if self.speaking:
-                self.queue[0].said.append(words(self.speaking[0].speech.text))
-                self.speaking = None
+            case UtteranceSplit():
+                yield from self._enqueue(event)
+            case SoundMeasured(motion_id) | SoundFailed(motion_id):
+                asking = (
+                    p.utterance for p in self.queue.values() if motion_id in p.utterance.asked
+                )
+                if utterance := next(asking, None):
+                    utterance.hear(motion_id, event if isinstance(event, SoundMeasured) else None)
+            case SoundStreamed(utterance_id) if utterance_id in self.queue:
+                playhead = self.queue[utterance_id]
+                playhead.utterance.extend(event)
+                playhead.heard_tick = None if playhead.heard_tick is None else at_tick
+            case PlaybackReported(utterance_id) if utterance_id in self.queue:
+                if self.queue[utterance_id].host_clock:
+                    self.queue[utterance_id].follow(event, at_tick, self.session.audio_delay_ms)
+            case InterruptReceived(str() as utterance_id):
+                yield from self._stop([utterance_id] * (utterance_id in self.queue), at_tick)
+            case InterruptReceived() | StallNoticed() | EndRequested():
+                yield from self._stop(list(self.queue), at_tick)
         yield from self._go_on(at_tick)
         yield from self._ask_ahead()
 
     def restart(self, event: Stimulus, at_tick: int) -> Iterator[Event]:
         """Give up the utterance at fault, and try the next one a tick later."""
-        if isinstance(event, UtteranceSplit) and all(
-            u.id != event.utterance_id for u in self.queue
-        ):
+        if isinstance(event, UtteranceSplit) and event.utterance_id not in self.queue:
             yield UtteranceFinished(event.utterance_id, Ending.FAILED, Private(""))
-        elif self.queue:
-            cut, self.speaking = self.speaking and self.speaking[0].motion_id, None
-            yield self._finished(self.queue.popleft(), Ending.FAILED, cut)
+        elif playhead := self._current:
+            del self.queue[playhead.utterance.id]
+            yield UtteranceFinished(playhead.utterance.id, Ending.FAILED, Private(""))
+            yield from playhead.cut()
         self._retry_tick = at_tick + 1 if self.queue else None
 
     @property
     def wake_tick(self) -> int | None:
-        if self.speaking:
-            started, start_tick = self.speaking
-            return start_tick + started.speech.ticks
-        return self._retry_tick
+        return self._retry_tick or (self._current.wake_tick if self._current else None)
 
     @property
     def busy(self) -> bool:
-        return bool(self.queue)
+        """A script that ends on a pause would otherwise wait for ever."""
+        return self._current is not None and not self._current.paused
 
-    def _measured(self, motion_id: str, band: Clip | None) -> None:
-        for utterance in self.queue:
-            if motion_id in utterance.asked:
-                utterance.bands[motion_id] = band
-                return
+    @property
+    def _current(self) -> Playhead | None:
+        return next(iter(self.queue.values()), None)
+
+    def _enqueue(self, split: UtteranceSplit) -> Iterator[Event]:
+        silent = split.source is SoundSource.VOICE and self.session.voice == NO_VOICE
+        utterance = Utterance(
+            split.utterance_id, None if silent else split.source, deque(split.sentences)
+        )
+        self.queue[utterance.id] = Playhead(utterance, split.host_clock)
+        if split.source is SoundSource.STREAM:
+            utterance.streaming = True
+            yield self._ask(utterance, len(utterance.waiting))
 
     def _go_on(self, tick: int) -> Iterator[Event]:
-        while self.queue and not self.speaking:
-            utterance = self.queue[0]
-            if not utterance.waiting:
-                reason = Ending.FAILED if utterance.failed else Ending.DONE
-                yield self._finished(self.queue.popleft(), reason, None)
-                continue
-            sentence = utterance.waiting[0]
-            if self._has_sound(utterance) and sentence.motion_id not in utterance.bands:
+        while playhead := self._current:
+            if (ending := playhead.ending(tick)) is None:
+                yield from playhead.play(tick)
                 return
-            utterance.waiting.popleft()
-            band = utterance.bands.pop(sentence.motion_id, None)
-            if band is None and sentence.text is None:
-                utterance.failed = True
-                continue
-            voiced = band.ticks if band else speaking_ticks(words(sentence.text))
-            # A recording has its own pauses, and must not be pulled apart.
-            exact = band is not None and utterance.recorded
-            ticks = voiced if exact else turn_ticks(voiced)
-            speech = Speech(utterance.id, sentence.text, ticks, voiced)
-            self.speaking = SentenceStarted(sentence.motion_id, speech, band), tick
-            yield self.speaking[0]
+            utterance = playhead.utterance
+            if playhead.position(tick) < utterance.known:
+                yield from playhead.cut()
+            heard = utterance.heard_by(None if ending is Ending.DONE else playhead.position(tick))
+            del self.queue[utterance.id]
+            yield UtteranceFinished(utterance.id, ending, Private(heard))
+
+    def _stop(self, utterance_ids: list[str], tick: int) -> Iterator[Event]:
+        for utterance_id in utterance_ids:
+            playhead = self.queue[utterance_id]
+            heard = playhead.utterance.heard_by(playhead.position(tick))
+            yield from playhead.cut()
+            del self.queue[utterance_id]
+            yield UtteranceFinished(utterance_id, Ending.INTERRUPTED, Private(heard))
 
     def _ask_ahead(self) -> Iterator[Event]:
         """Only a little way, so that an interruption wastes little and sound does not pile up."""
-        coming = ((u, sentence) for u in self.queue for sentence in u.waiting)
-        for utterance, sentence in islice(coming, _SENTENCES_AHEAD):
-            if self._has_sound(utterance) and sentence.motion_id not in utterance.asked:
-                sentences = tuple(utterance.waiting) if utterance.recorded else (sentence,)
-                utterance.asked.update(s.motion_id for s in sentences)
-                yield SoundRequested(utterance.id, sentences, utterance.recorded)
-
-    def _stop(self, utterance_id: str | None, reason: Ending, tick: int) -> Iterator[Event]:
-        for utterance in [u for u in self.queue if utterance_id in (None, u.id)]:
-            cut = None
-            if self.speaking and utterance is self.queue[0]:
-                (started, start_tick), self.speaking = self.speaking, None
-                share = (tick - start_tick) / max(started.speech.voiced_ticks, 1)
-                utterance.said.append(heard(words(started.speech.text), share))
-                cut = started.motion_id
-            self.queue.remove(utterance)
-            yield self._finished(utterance, reason, cut)
-
-    def _has_sound(self, utterance: _Utterance) -> bool:
-        return utterance.recorded or self.session.voice != NO_VOICE
+        utterances = (playhead.utterance for playhead in self.queue.values())
+        coming = ((u, index) for u in utterances for index in range(len(u.waiting)))
+        for utterance, index in islice(coming, _SENTENCES_AHEAD):
+            if utterance.source and utterance.waiting[index].motion_id not in utterance.asked:
+                one_by_one = utterance.source is SoundSource.VOICE
+                yield self._ask(utterance, index + 1 if one_by_one else len(utterance.waiting))
 
     @staticmethod
-    def _finished(utterance: _Utterance, reason: Ending, cut: str | None) -> UtteranceFinished:
-        # Chinese takes no space after its marks.
-        spaced = (
-            text + " " * (text[-1] < "\u2e80" and text[-1] != "”")
-            for text in utterance.said
-            if text
-        )
-        return UtteranceFinished(utterance.id, reason, Private("".join(spaced).strip()), cut)
+    def _ask(utterance: Utterance, count: int) -> SoundRequested:
+        first = islice(utterance.waiting, count)
+        sentences = tuple(s for s in first if s.motion_id not in utterance.asked)
+        utterance.asked.update(sentence.motion_id for sentence in sentences)
+        return SoundRequested(utterance.id, sentences)

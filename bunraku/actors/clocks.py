@@ -1,14 +1,13 @@
 """The two ways to drive a stage: a script on a virtual clock, or live in real time."""
 
-import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
 
 import trio
 
-from bunraku.actors.stage import Arrival, Stage
-from bunraku.events.decisions import SoundRequested
+from bunraku.actors.ears import Job
+from bunraku.actors.stage import Arrival, Delivered, Stage
 from bunraku.events.inputs import StallNoticed
 from bunraku.motion.ticks import TICKS_PER_SECOND, to_ms
 
@@ -28,58 +27,74 @@ def virtual_wall_ms() -> Callable[[int], int]:
     return lambda tick: start_ms + round(to_ms(tick))
 
 
-async def run_script(stage: Stage, script: Iterable[tuple[int, Arrival]]) -> None:
-    """`script` is in order of ticks. Time stands still during slow work, so runs are repeatable."""
-    coming = deque(script)
+class Feed:
+    """Inputs with their ticks, in order. A host adds to it while `open`; a script is closed."""
 
-    async def finish_slow_work() -> None:
-        while stage.requests:
-            for arrival in await stage.listen(stage.requests.popleft(), math.inf):
-                await stage.submit(arrival)
+    def __init__(self, timed: Iterable[tuple[int, Delivered]] = (), *, open: bool = False) -> None:
+        self.coming, self.open = deque(timed), open
 
+    def add(self, delivered: Delivered) -> None:
+        self.coming.append((0, delivered))
+
+    async def deliver(self, stage: Stage) -> None:
+        while self.coming and self.coming[0][0] <= stage.tick and not stage.ended:
+            await stage.submit(self.coming.popleft()[1])
+
+    def over(self, stage: Stage) -> bool:
+        return stage.ended or not (self.open or self.coming or not stage.conductor.settled)
+
+
+async def run_script(stage: Stage, feed: Feed) -> None:
+    """Time stands still during slow work, so runs are repeatable."""
     while True:
         await stage.wake()
-        await finish_slow_work()
-        while coming and coming[0][0] <= stage.tick and not stage.ended:
-            await stage.submit(coming.popleft()[1])
-            await finish_slow_work()
-        if stage.ended or (not coming and stage.conductor.settled):
+        await feed.deliver(stage)
+        while not stage.ended and (jobs := stage.ears.jobs(stage.tick)):
+            for job in jobs:
+                for result in await job():
+                    await stage.submit(Arrival(result))
+        if feed.over(stage):
             return
-        waiting = coming or stage.conductor.busy
+        waiting = feed.coming or stage.conductor.busy
         horizon = stage.tick + (_MOST_TICKS_AT_ONCE if waiting else _SETTLING_TICKS)
-        next_input = coming[0][0] if coming else horizon
+        next_input = feed.coming[0][0] if feed.coming else horizon
         stage.mix(min(stage.conductor.next_due, next_input, horizon) - stage.tick)
         await trio.lowlevel.checkpoint()
         await stage.journal.caught_up(slack=_MOST_UNWRITTEN_ENTRIES)
 
 
-async def run_live(
-    stage: Stage, arrivals: trio.MemoryReceiveChannel[Arrival], voice_deadline_s: float = 10.0
-) -> None:
-    """Until an `EndRequested` arrives. Every tick is mixed, late ones in a burst."""
-    results: deque[Arrival] = deque()
+class RealTime:
+    """Ticks on a running clock: the monotonic one, or a sound device's."""
 
-    async def work(request: SoundRequested) -> None:
-        deadline_s = math.inf if request.recorded else voice_deadline_s
-        results.extend(await stage.listen(request, deadline_s))
+    def __init__(self, now_s: Callable[[], float] = trio.current_time) -> None:
+        self.now_s = now_s
+        self.origin_s = 0.0
+
+    def time_of(self, tick: int) -> float:
+        return self.origin_s + tick / TICKS_PER_SECOND
+
+
+async def run_live(stage: Stage, feed: Feed, clock: RealTime) -> None:
+    """Every tick is mixed, late ones in a burst. Slow work goes on beside the frames."""
+    results = Feed(open=True)
+
+    async def work(job: Job) -> None:
+        for result in await job():
+            results.add(Arrival(result))
 
     async with trio.open_nursery() as workers:
-        origin = trio.current_time()
+        clock.origin_s = clock.now_s()
         while True:
             await stage.wake()
-            late_s = trio.current_time() - origin - stage.tick / TICKS_PER_SECOND
-            if late_s > _STALL_S:
-                origin += late_s
+            if (late_s := clock.now_s() - clock.time_of(stage.tick)) > _STALL_S:
+                clock.origin_s += late_s
                 await stage.submit(Arrival(StallNoticed(round(late_s * 1000))))
-            results.extend(
-                arrivals.receive_nowait() for _ in range(arrivals.statistics().current_buffer_used)
-            )
-            while results and not stage.ended:
-                await stage.submit(results.popleft())
-            if stage.ended:
+            await results.deliver(stage)
+            await feed.deliver(stage)
+            if feed.over(stage):
                 break
-            while stage.requests:
-                workers.start_soon(work, stage.requests.popleft())
+            for job in stage.ears.jobs(stage.tick):
+                workers.start_soon(work, job)
             stage.mix(1)
-            await trio.sleep_until(origin + stage.tick / TICKS_PER_SECOND)
+            await trio.sleep(max(clock.time_of(stage.tick) - clock.now_s(), 0))
         workers.cancel_scope.cancel()

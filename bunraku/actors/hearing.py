@@ -1,24 +1,22 @@
-"""The slow work behind a sentence's sound. Only its measurements go back into the waves."""
+"""Measure sound for the actors. All of this is slow work, which blocks and may raise anything."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 from attrs import frozen
 
-from bunraku.events.decisions import SoundRequested
+from bunraku.events.decisions import Sentence
 from bunraku.events.inputs import SoundMeasured
-from bunraku.events.private import words
+from bunraku.events.private import Private, words
 from bunraku.motion.clip import Clip
-from bunraku.motion.pose import Channel
 from bunraku.motion.ticks import TICKS_PER_SECOND
-from bunraku.speech.band import band_energy
+from bunraku.speech.accents import prosody_of_sound
 from bunraku.speech.cutting import cut_ticks
+from bunraku.speech.mouth import Mouth, read_mouth
+from bunraku.speech.phoneme import Phoneme
 from bunraku.speech.sound import Sound
-from bunraku.speech.voice import Voice
-
-# Fetches an utterance's own sound when its turn is near, so that a long script holds little.
-Recording = Callable[[], Sound]
+from bunraku.speech.word_times import WordTimes
 
 
 @frozen
@@ -27,20 +25,38 @@ class Heard:
     sound: Sound
 
 
-def hear(request: SoundRequested, recording: Recording | None, voice: Voice | None) -> list[Heard]:
-    """One result for each of the request's sentences. It blocks, and may raise anything."""
-    texts = [words(sentence.text) for sentence in request.sentences]
-    if recording is not None:
-        sound = recording()
-    else:
-        assert voice is not None
-        sound = voice.speak(texts[0]).sound
-    band = band_energy(sound)
+def hear(
+    sentences: Sequence[Sentence], sound: Sound, phonemes: Sequence[Phoneme] = ()
+) -> list[Heard]:
+    """One sound, shared among the sentences that it says."""
+    texts = [words(sentence.text) for sentence in sentences]
+    mouth = read_mouth(sound.samples, sound.rate, text=" ".join(texts).strip(), phonemes=phonemes)
+    prosody = prosody_of_sound(sound)
+    offsets = np.cumsum([0, *(len(text) + 1 for text in texts)]).tolist()
+    aligned = [
+        [
+            (w.start - low, round(w.start_s * TICKS_PER_SECOND))
+            for w in mouth.words
+            if low <= w.start < high
+        ]
+        for low, high in pairwise(offsets)
+    ]
+    cuts = cut_ticks(mouth.opening, texts, [starts[0][1] if starts else None for starts in aligned])
     results = []
-    for sentence, (start, end) in zip(
-        request.sentences, pairwise(cut_ticks(band, texts)), strict=True
+    for sentence, text, starts, (start, end) in zip(
+        sentences, texts, aligned, pairwise(cuts), strict=True
     ):
-        clip = Clip.quantize({Channel.MOUTH_OPEN: band[start:end] if end > start else np.zeros(1)})
+        times = WordTimes(text, tuple((offset, tick - start) for offset, tick in starts))
+        measured = SoundMeasured(
+            sentence.motion_id,
+            mouth_clip(mouth, min(start, len(mouth.opening) - 1), max(end, start + 1)),
+            prosody.between(start, end),
+            Private(times.written()) if starts else None,
+        )
         piece = sound.between(start / TICKS_PER_SECOND, end / TICKS_PER_SECOND)
-        results.append(Heard(SoundMeasured(sentence.motion_id, clip), piece))
+        results.append(Heard(measured, piece))
     return results
+
+
+def mouth_clip(mouth: Mouth, start: int, end: int) -> Clip:
+    return Clip.of_mouth(mouth.opening[start:end], mouth.shape[start:end], mouth.vowels[start:end])

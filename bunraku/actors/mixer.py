@@ -13,7 +13,7 @@ from bunraku.events.decisions import (
     IntentChosen,
     MouthShaped,
     PoseAnnounced,
-    UtteranceFinished,
+    SpeechCut,
 )
 from bunraku.events.entry import Event
 from bunraku.events.inputs import InterruptReceived, OverrideSet, SessionStarted
@@ -43,7 +43,7 @@ class Mixer(Actor):
         IntentChosen,
         ClipAccepted,
         MouthShaped,
-        UtteranceFinished,
+        SpeechCut,
         InterruptReceived,
         OverrideSet,
     )
@@ -52,6 +52,7 @@ class Mixer(Actor):
     deck: Deck
     playing: list[ClipAccepted] = Factory(list)
     agenda: list[_Appointment] = Factory(list)
+    mouth_until: int = 0
     sentence_id: str | None = None
     face: str = Emotion.NEUTRAL.value
     expression: str | None = None
@@ -69,10 +70,14 @@ class Mixer(Actor):
                 yield PoseAnnounced(motion_id, *self.deck.gesture())
             case ClipAccepted():
                 yield from self._start(event, at_tick)
-            case MouthShaped(motion_id, clip):
-                yield Cued(Play(Layer.LIP_SYNC, clip, at_tick, motion_id))
-            case UtteranceFinished(cut_motion_id=str() as cut):
-                yield Cued(Stop(Layer.LIP_SYNC, cut))
+            case MouthShaped(motion_id, clip, start_tick):
+                if at_tick < self.mouth_until:
+                    yield Cued(Release(Layer.LIP_SYNC))
+                self.mouth_until = start_tick + clip.ticks
+                if at_tick < self.mouth_until:
+                    yield Cued(Play(Layer.LIP_SYNC, clip, start_tick, motion_id))
+            case SpeechCut(cut):
+                yield Cued(Release(Layer.LIP_SYNC))
                 yield from self._stop([m for m in self.playing if m.motion_id == cut], at_tick)
             case InterruptReceived(None):
                 yield from self._stop([m for m in self.playing if m.layer <= Layer.SPEECH], at_tick)

@@ -35,7 +35,9 @@ class Character:
     voice: Voice | None = None
 
 
-def new_session(character: Character, seed: int | None, intensity: float) -> SessionStarted:
+def new_session(
+    character: Character, seed: int | None, intensity: float, audio_delay_ms: float = 0.0
+) -> SessionStarted:
     profile = character.profile
     seed = secrets.randbelow(2**31) if seed is None else seed
     energy = (profile.preferred_idle_energy / USUAL_IDLE_ENERGY) ** 0.6
@@ -55,6 +57,7 @@ def new_session(character: Character, seed: int | None, intensity: float) -> Ses
         seed=seed,
         intensity=intensity,
         voice=character.voice.name if character.voice else NO_VOICE,
+        audio_delay_ms=audio_delay_ms,
         versions=VERSIONS,
         profile=profile,
         deck=deck,

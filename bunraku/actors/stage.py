@@ -3,7 +3,6 @@
 A stage has no sense of time. `clocks` drives it, as fast as it can or in real time.
 """
 
-from collections import deque
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import Protocol
@@ -11,21 +10,21 @@ from typing import Protocol
 import trio
 from attrs import frozen
 
-from bunraku.actors.actor import describe
 from bunraku.actors.conductor import Conductor
-from bunraku.actors.hearing import Recording, hear
+from bunraku.actors.ears import Ears, Recording, SoundPiece
 from bunraku.actors.journal import Journal
 from bunraku.actors.telemetry import Telemetry
-from bunraku.events.decisions import SentenceStarted, SoundRequested, UtteranceFinished
+from bunraku.events.decisions import SoundPlaced, SoundRequested, SpeechCut, UtteranceFinished
 from bunraku.events.entry import Entry
 from bunraku.events.inputs import (
     EndRequested,
     Input,
     SessionStarted,
-    SoundFailed,
+    SoundSource,
     UtteranceReceived,
 )
 from bunraku.motion.mixer import Frames
+from bunraku.motion.ticks import TICKS_PER_SECOND
 from bunraku.speech.sound import Sound
 from bunraku.speech.voice import Voice
 from bunraku.store.log import Log
@@ -37,6 +36,7 @@ class Audience(Protocol):
     def entries(self, entries: Sequence[Entry]) -> None: ...
     def frames(self, frames: Frames) -> None: ...
     def sound(self, start_tick: int, sound: Sound) -> None: ...
+    def hush(self, tick: int) -> None: ...
     def recording_stopped(self, error: Exception) -> None: ...
 
 
@@ -48,30 +48,33 @@ class Arrival:
     recording: Recording | None = None
 
 
+Delivered = Arrival | SoundPiece
+
+
 class Stage:
     def __init__(
-        self, conductor: Conductor, journal: Journal, voice: Voice | None, audience: Audience
+        self, conductor: Conductor, journal: Journal, ears: Ears, audience: Audience
     ) -> None:
-        self.conductor = conductor
-        self.journal = journal
-        self.requests: deque[SoundRequested] = deque()
+        self.conductor, self.journal, self.ears = conductor, journal, ears
         self.ended = False
-        self._voice, self._audience = voice, audience
-        # By utterance, and only until it finishes.
-        self._recordings: dict[str, Recording | None] = {}
-        self._sounds: dict[str, dict[str, Sound]] = {}
+        self._audience = audience
+        self._sounding_until = 0
 
     @property
     def tick(self) -> int:
         return self.conductor.deck.tick
 
-    async def submit(self, arrival: Arrival) -> None:
-        if isinstance(arrival.event, UtteranceReceived):
-            self._recordings[arrival.event.utterance_id] = arrival.recording
-        self.ended |= isinstance(arrival.event, EndRequested)
+    async def submit(self, delivered: Delivered) -> None:
+        if isinstance(delivered, SoundPiece):
+            self.ears.add(delivered)
+            return
+        if isinstance(event := delivered.event, UtteranceReceived):
+            streamed = event.source is SoundSource.STREAM
+            self.ears.expect(event.utterance_id, delivered.recording, streamed=streamed)
+        self.ended |= isinstance(event, EndRequested)
         # Waves cut short would leave cues on the deck that the log never saw.
         with trio.CancelScope(shield=True):
-            self._publish(await self.conductor.submit(arrival.event))
+            self._publish(await self.conductor.submit(event))
 
     async def wake(self) -> None:
         with trio.CancelScope(shield=True):
@@ -79,24 +82,6 @@ class Stage:
 
     def mix(self, count: int) -> None:
         self._audience.frames(self.conductor.deck.advance(count))
-
-    async def listen(self, request: SoundRequested, deadline_s: float) -> list[Arrival]:
-        """Do a request's slow work in a thread, and return the inputs that come of it."""
-        utterance_id = request.utterance_id
-        if utterance_id not in self._recordings:
-            return []
-        try:
-            with trio.fail_after(deadline_s):
-                work = (request, self._recordings[utterance_id], self._voice)
-                heard = await trio.to_thread.run_sync(hear, *work, abandon_on_cancel=True)
-        except Exception as error:
-            late = TimeoutError(f"no sound within {deadline_s:g} s")
-            detail = describe(late if isinstance(error, trio.TooSlowError) else error)
-            return [Arrival(SoundFailed(s.motion_id, detail)) for s in request.sentences]
-        if utterance_id in self._recordings:
-            sounds = self._sounds.setdefault(utterance_id, {})
-            sounds.update({piece.measured.motion_id: piece.sound for piece in heard})
-        return [Arrival(piece.measured) for piece in heard]
 
     def _publish(self, entries: list[Entry]) -> None:
         if not entries:
@@ -106,13 +91,22 @@ class Stage:
         for entry in entries:
             match entry.event:
                 case SoundRequested() as request:
-                    self.requests.append(request)
-                case SentenceStarted(motion_id, speech):
-                    if sound := self._sounds.get(speech.utterance_id, {}).pop(motion_id, None):
-                        self._audience.sound(entry.tick, sound)
+                    self.ears.ask(request)
+                case SoundPlaced() as placed:
+                    self._hush()
+                    if placed.mouth and (sound := self.ears.sound_of(placed)):
+                        past_s = (entry.tick - placed.start_tick) / TICKS_PER_SECOND
+                        self._audience.sound(entry.tick, sound.between(past_s, sound.seconds))
+                        self._sounding_until = placed.start_tick + placed.mouth.ticks
+                case SpeechCut():
+                    self._hush()
                 case UtteranceFinished(utterance_id):
-                    self._recordings.pop(utterance_id, None)
-                    self._sounds.pop(utterance_id, None)
+                    self.ears.forget(utterance_id)
+
+    def _hush(self) -> None:
+        if self.tick < self._sounding_until:
+            self._sounding_until = self.tick
+            self._audience.hush(self.tick)
 
 
 @asynccontextmanager
@@ -137,7 +131,7 @@ async def raise_curtain(
         scribes.start_soon(write_then_project, name="journal")
         scribes.start_soon(telemetry.run, name="telemetry")
         conductor = Conductor(session, wall_ms, actors)
-        stage = Stage(conductor, journal, voice, audience)
+        stage = Stage(conductor, journal, Ears(voice), audience)
         try:
             await stage.submit(Arrival(session))
             yield stage

@@ -10,8 +10,8 @@ from bunraku.events.decisions import (
     ClipProposed,
     ClipRejected,
     SentenceStarted,
+    SpeechCut,
     TransitionQuestioned,
-    UtteranceFinished,
 )
 from bunraku.events.entry import Event
 from bunraku.events.inputs import SessionStarted, StatusReported
@@ -25,7 +25,7 @@ from bunraku.motion.validation import FREQUENT_WITHIN_MS, LAYER_FOR, Situation, 
 @define
 class Validator(Actor):
     name = "validator"
-    hears = (StatusReported, SentenceStarted, UtteranceFinished, ClipProposed, ClipAccepted)
+    hears = (StatusReported, SentenceStarted, SpeechCut, ClipProposed, ClipAccepted)
 
     session: SessionStarted
     status: Status = FIRST_STATUS
@@ -41,7 +41,7 @@ class Validator(Actor):
                     yield TransitionQuestioned(before, status)
             case SentenceStarted(speech=speech):
                 self.speaking_until = at_tick + speech.ticks
-            case UtteranceFinished(cut_motion_id=str()):
+            case SpeechCut():
                 self.speaking_until = at_tick
             case ClipProposed():
                 yield self._judge(event, at_tick)

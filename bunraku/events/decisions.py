@@ -4,12 +4,15 @@ from enum import StrEnum
 
 from attrs import frozen
 
+from bunraku.events.inputs import SoundSource
 from bunraku.events.private import Private
 from bunraku.motion.asset import Feature
 from bunraku.motion.clip import Clip
+from bunraku.motion.direction import Direction
 from bunraku.motion.intent import Intent, MotionIntent
 from bunraku.motion.mixer import Cue, DeckState, Layer
 from bunraku.motion.plan import ExpressionSegment, MotionPlan, MotionWarning
+from bunraku.motion.prosody import Prosody
 from bunraku.motion.status import Status
 
 
@@ -19,51 +22,82 @@ class Sentence:
 
     motion_id: str
     text: Private | None
+    direction: Direction
 
 
 @frozen
 class UtteranceSplit:
     utterance_id: str
     sentences: tuple[Sentence, ...]
-    recorded: bool
+    source: SoundSource
+    host_clock: bool
 
 
 @frozen
 class SoundRequested:
-    """Asks for slow work: to read the utterance's recording, or else to have the voice speak."""
+    """Asks for slow work: to have the voice speak a sentence, or to hear the host's own sound."""
 
     utterance_id: str
     sentences: tuple[Sentence, ...]
-    recorded: bool
 
 
-@frozen
+@frozen(kw_only=True)
 class Speech:
-    """A sentence's turn. It lasts `ticks`, of which the voice fills the first `voiced_ticks`."""
+    """A sentence's turn, which lasts `ticks`. One gesture covers the first `phrase_ticks` of it.
+
+    Each further phrase of a long sound is `continued`, and gets a gesture of its own.
+    """
 
     utterance_id: str
     text: Private | None
+    direction: Direction
     ticks: int
-    voiced_ticks: int
+    phrase_ticks: int
+    prosody: Prosody
+    word_times: Private | None = None
+    continued: bool = False
 
 
 @frozen
 class SentenceStarted:
-    """`band` is None where there is no sound."""
-
     motion_id: str
     speech: Speech
-    band: Clip | None
+
+
+@frozen(kw_only=True)
+class SoundPlaced:
+    """The sound under the playhead, and the tick at which it began or would have begun.
+
+    Without a `mouth` there is no sound, and `text` gives the timing. `offset` is the tick of the
+    utterance's own sound at which this piece starts.
+    """
+
+    motion_id: str
+    utterance_id: str
+    start_tick: int
+    offset: int
+    mouth: Clip | None
+    text: Private | None = None
+    speed: float = 1.0
 
 
 @frozen
 class MouthShaped:
     motion_id: str
     clip: Clip
+    start_tick: int
+
+
+@frozen
+class SpeechCut:
+    """The sound stopped or jumped, part-way through this motion."""
+
+    motion_id: str
 
 
 class Cause(StrEnum):
     SPEECH = "speech"
+    MORE_SPEECH = "more speech"
     STATUS = "status"
     PLAY = "play"
 
@@ -79,12 +113,20 @@ class Candidate:
 
 @frozen
 class IntentChosen:
+    """`focus_tick` is when, from the motion's start, the word that carries the intent is said."""
+
     motion_id: str
     intent: MotionIntent
     cause: Cause
     status: Status
     speech: Speech | None = None
     candidates: tuple[Candidate, ...] = ()
+    focus_tick: int | None = None
+
+    @property
+    def sentence(self) -> Speech | None:
+        """The speech, if this is the motion that a sentence begins with."""
+        return self.speech if self.cause is Cause.SPEECH else None
 
 
 @frozen
@@ -156,12 +198,9 @@ class Ending(StrEnum):
 
 @frozen
 class UtteranceFinished:
-    """`cut_motion_id` is the sentence that was stopped part-way, if any."""
-
     utterance_id: str
     reason: Ending
     heard: Private
-    cut_motion_id: str | None = None
 
 
 @frozen
@@ -198,7 +237,9 @@ Decision = (
     UtteranceSplit
     | SoundRequested
     | SentenceStarted
+    | SoundPlaced
     | MouthShaped
+    | SpeechCut
     | IntentChosen
     | PoseAnnounced
     | ClipProposed

@@ -4,17 +4,20 @@ Given these, the actors decide everything else, which is what re-simulation reli
 """
 
 from collections.abc import Mapping
+from enum import StrEnum
 
 from attrs import frozen
 
 from bunraku.events.private import Private
 from bunraku.motion.asset import NamedMotion
 from bunraku.motion.clip import Clip
-from bunraku.motion.intent import Emotion, Intent
+from bunraku.motion.direction import UNDIRECTED, Direction
 from bunraku.motion.mixer import DeckSetup
 from bunraku.motion.plan import MotionPlan
 from bunraku.motion.pose import Channel
 from bunraku.motion.profile import Profile
+from bunraku.motion.prosody import Prosody
+from bunraku.motion.resting import Attention
 from bunraku.motion.status import Status
 
 
@@ -35,6 +38,7 @@ class SessionStarted:
     seed: int
     intensity: float
     voice: str
+    audio_delay_ms: float
     versions: Versions
     profile: Profile
     deck: DeckSetup
@@ -47,14 +51,46 @@ class SessionStarted:
 
 
 @frozen
+class Passage:
+    """A part of an utterance that has one direction: the whole, or a DisplayPlan's segment."""
+
+    text: Private
+    direction: Direction = UNDIRECTED
+
+
+class SoundSource(StrEnum):
+    VOICE = "voice"
+    RECORDING = "recording"
+    STREAM = "stream"
+
+
+@frozen
 class UtteranceReceived:
-    """`recording` says where its sound came from, if the host supplied any."""
+    """`recording` says where a recording came from. With `host_clock` the host plays the sound."""
 
     utterance_id: str
-    text: Private | None = None
+    passages: tuple[Passage, ...]
+    source: SoundSource = SoundSource.VOICE
     recording: Private | None = None
-    intent: Intent | None = None
-    emotion: Emotion | None = None
+    host_clock: bool = False
+
+
+@frozen
+class PlaybackReported:
+    utterance_id: str
+    position_ms: float | None
+    paused: bool
+    ended: bool
+
+
+@frozen
+class AttentionSet:
+    attention: Attention
+
+
+@frozen
+class LookSet:
+    target: tuple[float, float] | None
 
 
 @frozen
@@ -100,21 +136,38 @@ class StallNoticed:
 
 @frozen
 class SoundMeasured:
-    """A sentence's sound, as the energy in the band where vowels lie: a `mouthOpen` track."""
+    """A sentence's sound, as a mouth and a rhythm. `word_times` is there if its text was aligned."""
 
     motion_id: str
-    band: Clip
+    mouth: Clip
+    prosody: Prosody
+    word_times: Private | None = None
+
+
+@frozen
+class SoundStreamed:
+    """The mouth for the next stretch of an utterance's streamed sound."""
+
+    utterance_id: str
+    mouth: Clip | None
+    final: bool
 
 
 @frozen
 class SoundFailed:
+    """`again` says that the sound before it failed too, so the host has been told."""
+
     motion_id: str
     detail: Private
+    again: bool = False
 
 
 Input = (
     SessionStarted
     | UtteranceReceived
+    | PlaybackReported
+    | AttentionSet
+    | LookSet
     | InterruptReceived
     | StatusReported
     | PlayRequested
@@ -122,5 +175,6 @@ Input = (
     | EndRequested
     | StallNoticed
     | SoundMeasured
+    | SoundStreamed
     | SoundFailed
 )

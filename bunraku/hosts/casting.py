@@ -28,7 +28,11 @@ class Casting:
 
 
 def cast_character(options: Options) -> Casting:
-    voice = choose_voice(options.voice)
+    # TOML has numbers, and the engines read all their settings as text.
+    settings = {
+        k: f"{v:g}" if isinstance(v, float) else str(v) for k, v in options.voice_settings.items()
+    }
+    voice = choose_voice(options.voice, settings)
     fit = fitted(options, Path(options.model)) if options.model else None
     if fit:
         profile, notes = fit.profile, [*fit.model.notes, *fit.notes]

@@ -5,7 +5,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from attrs import Factory, define
 
-from bunraku.events.decisions import IntentChosen, UtteranceFinished
+from bunraku.events.decisions import IntentChosen
 from bunraku.events.entry import Entry
 from bunraku.motion.mixer import Frames, Rig
 from bunraku.motion.pose import CHANNELS, ONE, Floats, Steps
@@ -42,15 +42,16 @@ class Footage:
         if self.keeps_sound:
             self._sounds.append((start_tick, sound))
 
+    def hush(self, tick: int) -> None:
+        if self._sounds:
+            start_tick, sound = self._sounds[-1]
+            self._sounds[-1] = start_tick, sound.between(0, (tick - start_tick) / TICKS_PER_SECOND)
+
     def note(self, entry: Entry) -> None:
-        match entry.event:
-            case IntentChosen(intent=intent) if self.keeps_frames:
-                end_tick = entry.tick + to_ticks(intent.duration_ms)
-                self.spans.append(Span(entry.tick, end_tick, intent.intent.value))
-            case UtteranceFinished(cut_motion_id=str()) if self._sounds:
-                start_tick, sound = self._sounds[-1]
-                played_s = (entry.tick - start_tick) / TICKS_PER_SECOND
-                self._sounds[-1] = start_tick, sound.between(0, played_s)
+        if isinstance(entry.event, IntentChosen) and self.keeps_frames:
+            intent = entry.event.intent
+            end_tick = entry.tick + to_ticks(intent.duration_ms)
+            self.spans.append(Span(entry.tick, end_tick, intent.intent.value))
 
     @property
     def start_tick(self) -> int:

@@ -1,16 +1,19 @@
 """The messages that a host sends, as they are in a script."""
 
 from collections.abc import Mapping
+from enum import StrEnum
 from typing import Annotated, Any
 
 from attrs import Factory, frozen
 
 from bunraku import wire
+from bunraku.hosts.display_plan import DisplayPlan
 from bunraku.motion.asset import Features
 from bunraku.motion.compiling import MOST_REPEATS
 from bunraku.motion.intent import Emotion, Intent, MotionIntent, Share
 from bunraku.motion.plan import Duration, Keyframes, MotionPlan, Name
 from bunraku.motion.pose import Channel
+from bunraku.motion.resting import Attention
 from bunraku.motion.status import Status
 from bunraku.wire import Between
 
@@ -18,6 +21,11 @@ LONGEST_UTTERANCE = 100_000
 LATEST_MS = 48 * 3600 * 1000
 
 Id = Annotated[str, Between(1, 256)]
+
+
+class Clock(StrEnum):
+    STAGE = "stage"
+    HOST = "host"
 
 
 @frozen(kw_only=True)
@@ -32,8 +40,42 @@ class Say(_Timed):
     text: Annotated[str, Between(0, LONGEST_UTTERANCE)] | None = None
     audio: str | None = None
     audio_base64: str | None = None
+    display_plan: DisplayPlan | None = None
     emotion: Emotion | None = None
     intent: Intent | None = None
+    clock: Clock = Clock.STAGE
+
+
+@frozen(kw_only=True)
+class AudioPiece(_Timed):
+    """The first piece of an utterance that had no `say` begins one, and may name its `clock`."""
+
+    id: Id
+    pcm_base64: str = ""
+    sample_rate: Annotated[int, Between(4000, 384_000)] | None = None
+    final: bool = False
+    clock: Clock = Clock.STAGE
+
+
+@frozen(kw_only=True)
+class Playback(_Timed):
+    id: Id
+    position_ms: Annotated[float, Between(0, LATEST_MS)] | None = None
+    paused: bool = False
+    ended: bool = False
+
+
+@frozen(kw_only=True)
+class Attend(_Timed):
+    mode: Attention
+
+
+@frozen(kw_only=True)
+class LookAt(_Timed):
+    """A point off the screen counts as its edge."""
+
+    x: float | None = None
+    y: float | None = None
 
 
 @frozen(kw_only=True)
@@ -87,11 +129,17 @@ class End(_Timed):
     pass
 
 
-Message = Say | Interrupt | ReportStatus | Play | Override | End
+Message = (
+    Say | AudioPiece | Playback | Attend | LookAt | Interrupt | ReportStatus | Play | Override | End
+)
 wire.register_tagged(
     Message,
     {
         "say": Say,
+        "audio": AudioPiece,
+        "playback": Playback,
+        "attend": Attend,
+        "lookAt": LookAt,
         "interrupt": Interrupt,
         "status": ReportStatus,
         "play": Play,

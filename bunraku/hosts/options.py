@@ -1,13 +1,14 @@
 """What a user chose, from flags and the settings file, and what those choices open."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import platformdirs
-from attrs import evolve, fields_dict, frozen
+from attrs import Factory, evolve, fields_dict, frozen
 
 from bunraku import wire
 from bunraku.errors import BadInput, at, either
@@ -15,13 +16,13 @@ from bunraku.files import MIB, read_text
 from bunraku.store.log import Log
 from bunraku.store.memory import memory_log
 from bunraku.store.sqlite import sqlite_log
-from bunraku.wire import Between
+from bunraku.wire import Between, Scalar
 
 LOG_OFF = "off"
 PLANNERS = ("rules",)
 DRIVERS = ("primitives",)
 
-_PATHS = ("home", "log", "model", "profile", "frames", "motion3", "video", "plot")
+_PATHS = ("home", "log", "model", "profile", "frames", "motion3", "video", "plot", "wav")
 
 
 @frozen(kw_only=True)
@@ -39,6 +40,10 @@ class Options:
     motion3: str | None = None
     video: str | None = None
     plot: str | None = None
+    wav: str | None = None
+    play: str | None = None
+    audio_delay: Annotated[float, Between(-2000, 2000)] = 0.0
+    voice_settings: Mapping[str, Scalar] = Factory(dict)
     json: bool = False
 
     @property
@@ -70,7 +75,7 @@ class Options:
 
 def choose_options(flags: Mapping[str, Any], settings: Path | None = None) -> Options:
     """Flags beat the settings file, which is `settings.toml` in the home folder unless named."""
-    given = {name: value for name, value in flags.items() if value is not None}
+    given = {_camel(name): value for name, value in flags.items() if value is not None}
     # File names need not be valid Unicode, so they go around the checks on text.
     paths = {name: given.pop(name) for name in _PATHS if name in given}
     usual = Options(home=paths.get("home")).home_folder / "settings.toml"
@@ -83,18 +88,21 @@ def choose_options(flags: Mapping[str, Any], settings: Path | None = None) -> Op
     return options
 
 
+def _camel(key: str) -> str:
+    return re.sub(r"[-_](\w)", lambda match: match[1].upper(), key)
+
+
 def _read_settings(path: Path) -> dict[str, Any]:
     text = read_text(path, MIB)
     with at(path):
         try:
-            written = tomllib.loads(text)
+            written = {_camel(key): value for key, value in tomllib.loads(text).items()}
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             hint = "; write a Windows path in 'single quotes'" if "\\" in text else ""
             raise BadInput(f"not valid TOML: {error}{hint}") from None
+        known = [name.replace("_", "-") for name in fields_dict(Options)]
         for key in wire.unknown_keys(written, Options):
-            raise BadInput(
-                f"{wire.shown(key)} is no setting; expected {either(fields_dict(Options))}"
-            )
+            raise BadInput(f"{wire.shown(key)} is no setting; expected {either(known)}")
         wire.structure(written, Options)
     for name in _PATHS:
         if name in written and written[name] != LOG_OFF and "://" not in written[name]:

@@ -1,4 +1,4 @@
-"""Write the files that `--frames`, `--motion3`, `--plot` and `--video` ask for."""
+"""Write the files that `--frames`, `--motion3`, `--plot`, `--video` and `--wav` ask for."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -20,9 +20,11 @@ from bunraku.live2d.profiles import Fit, fit_model
 from bunraku.live2d.rigging import build_rig
 from bunraku.motion.mixer import Rig
 from bunraku.motion.ticks import TICKS_PER_SECOND
+from bunraku.speech.sound import Sound, write_wav
 
 RENDER_EXTRA = 'the render extra (pip install ".[render]" in a checkout of Bunraku)'
 
+_SILENT_RATE = 16_000
 _SUFFIXES = {"video": (".gif", ".mp4"), "plot": (".png",)}
 
 
@@ -37,7 +39,7 @@ class Outputs:
 
 
 def output_paths(options: Options, inputs: Iterable[Path | None]) -> dict[str, Path]:
-    named = {name: getattr(options, name) for name in ("frames", "motion3", "plot", "video")}
+    named = {name: getattr(options, name) for name in ("frames", "motion3", "plot", "video", "wav")}
     paths = {name: Path(path).expanduser() for name, path in named.items() if path}
     taken = {path.resolve() for path in (*inputs, options.log_path) if path}
     for name, path in paths.items():
@@ -60,11 +62,21 @@ def writing(paths: dict[str, Path], warn: Callable[[str], None]) -> Iterator[Out
     """Every file is opened first, so that one that cannot be written stops the command early."""
     with ExitStack() as stack:
         files = {name: stack.enter_context(replacing(path)) for name, path in paths.items()}
-        footage = Footage(files.pop("frames", None), bool(files), _is_mp4(paths))
+        footage = Footage(
+            files.pop("frames", None),
+            bool(files.keys() - {"wav"}),
+            _is_mp4(paths) or "wav" in files,
+        )
         outputs = Outputs(footage, paths)
         yield outputs
         if files and not footage.frame_count:
             raise BadInput(f"there is no frame to put in {paths[next(iter(files))]}")
+        if "wav" in files:
+            sound = footage.sound()
+            if sound is None:
+                warn(f"nothing sounded, so {paths['wav']} is silent")
+            silence = np.zeros(footage.frame_count * _SILENT_RATE // TICKS_PER_SECOND, np.float32)
+            write_wav(files["wav"], sound or Sound(silence, _SILENT_RATE))
         if "motion3" in files:
             _write_motion3(files["motion3"], outputs)
         # Pictures are imported late, because most commands draw none.

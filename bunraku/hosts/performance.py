@@ -1,21 +1,30 @@
-"""Perform a script from start to end, on the virtual clock."""
+"""Perform a script from start to end, on the virtual clock or aloud."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 import trio
 from attrs import define
 
-from bunraku.actors.clocks import run_script, virtual_wall_ms
+from bunraku.actors.clocks import (
+    Feed,
+    RealTime,
+    real_wall_ms,
+    run_live,
+    run_script,
+    virtual_wall_ms,
+)
 from bunraku.actors.stage import raise_curtain
 from bunraku.events.decisions import ClipAccepted, ClipRejected, TransitionQuestioned
 from bunraku.events.entry import Entry
 from bunraku.events.inputs import SessionStarted
 from bunraku.hosts.footage import Footage
+from bunraku.hosts.playing import Playing
 from bunraku.hosts.reports import Report, reports
 from bunraku.hosts.scripts import Script
 from bunraku.motion.mixer import Frames
 from bunraku.motion.plan import Severity
 from bunraku.speech.sound import Sound
+from bunraku.speech.speaker import Speaker
 from bunraku.speech.voice import Voice
 from bunraku.store.log import Log
 
@@ -50,6 +59,9 @@ class Spectator:
     def sound(self, start_tick: int, sound: Sound) -> None:
         self.footage.hear(start_tick, sound)
 
+    def hush(self, tick: int) -> None:
+        self.footage.hush(tick)
+
     def recording_stopped(self, error: Exception) -> None:
         self.failure = error
 
@@ -59,11 +71,38 @@ def perform(
 ) -> None:
     async def run() -> None:
         async with raise_curtain(session, log, voice, spectator, virtual_wall_ms()) as stage:
-            await run_script(stage, script.arrivals)
+            await run_script(stage, Feed(script.arrivals))
 
+    _run(run)
+
+
+def perform_aloud(
+    script: Script,
+    session: SessionStarted,
+    voice: Voice | None,
+    log: Log,
+    spectator: Spectator,
+    speaker: Speaker | None,
+) -> None:
+    """In real time, by the speaker's clock. Without a speaker she still moves, in silence."""
+    clock, playing = RealTime(speaker.now) if speaker else RealTime(), None
+    if speaker:
+        playing = Playing(spectator, speaker, clock, speaker.lead_s, session.audio_delay_ms / 1000)
+
+    async def run() -> None:
+        async with raise_curtain(session, log, voice, playing or spectator, real_wall_ms) as stage:
+            await run_live(stage, Feed(script.arrivals), clock)
+
+    _run(run)
+    if playing:
+        playing.speaker.drain()
+        playing.finish()
+
+
+def _run(main: Callable[[], Awaitable[None]]) -> None:
     try:
         # Ctrl-C then arrives between waves, and the session still closes whole.
-        trio.run(run, restrict_keyboard_interrupt_to_checkpoints=True)
+        trio.run(main, restrict_keyboard_interrupt_to_checkpoints=True)
     except BaseExceptionGroup as group:
         cause: BaseException = group
         while isinstance(cause, BaseExceptionGroup) and len(cause.exceptions) == 1:

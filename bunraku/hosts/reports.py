@@ -129,7 +129,8 @@ def reports(session_id: str, entries: Sequence[Entry]) -> Iterator[Report]:
         match event := entry.event:
             case SessionStarted():
                 yield Ready(PROTOCOL, session_id, _summary(event), event.seed)
-            case IntentChosen(motion_id, intent, speech=speech):
+            case IntentChosen(motion_id, intent):
+                speech = event.sentence
                 record = MotionRecord(
                     motion_id=motion_id,
                     session_id=session_id,
@@ -148,7 +149,7 @@ def reports(session_id: str, entries: Sequence[Entry]) -> Iterator[Report]:
                 yield Expression(name, to_ms(ticks), at_ms)
             case FeatureCued(feature=feature):
                 yield FeatureCue(feature.feature_id, feature.value, at_ms, feature.duration_ms)
-            case SoundFailed(motion_id, detail):
+            case SoundFailed(motion_id, detail, again=False):
                 message = f"no sound, so the text gives the timing: {words(detail)}"
                 yield Error("sound_failed", message, motion_id)
             case ActorFailed(actor, motion_id, detail):

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from bunraku import wire
-from bunraku.actors.stage import Arrival
+from bunraku.actors.stage import Delivered
 from bunraku.errors import BadInput, at
 from bunraku.files import MIB, read_text
-from bunraku.hosts.messages import End, Message, Say
+from bunraku.hosts.messages import AudioPiece, End, Message, Say
 from bunraku.hosts.reception import Reception
 from bunraku.live2d.motions.catalogue import Catalogue
 from bunraku.motion.ticks import to_ticks
@@ -21,7 +21,7 @@ LARGEST_SCRIPT = 256 * MIB
 class Script:
     """Inputs with their ticks, in order. `notes` tell of what will have no effect."""
 
-    arrivals: tuple[tuple[int, Arrival], ...]
+    arrivals: tuple[tuple[int, Delivered], ...]
     notes: tuple[str, ...] = ()
 
 
@@ -57,19 +57,17 @@ def script_of(contents: Sequence[tuple[str, object]], folder: Path, catalogue: C
         tick = tick if message.at_ms is None else to_ticks(message.at_ms)
         placed.append((tick, place, message))
 
-    ids = frozenset(m.id for _, _, m in placed if isinstance(m, Say) and m.id)
-    reception = Reception(catalogue, folder, ids)
-    arrivals = []
-    for tick, place, message in placed:
+    placed.sort(key=lambda item: item[0])
+    ids = frozenset(m.id for _, _, m in placed if isinstance(m, Say | AudioPiece) and m.id)
+    last_pieces = {m.id: m for _, _, m in placed if isinstance(m, AudioPiece)}
+    reception = Reception(catalogue, folder, ids, frozenset(last_pieces))
+    arrivals: list[tuple[int, Delivered]] = []
+    for index, (tick, place, message) in enumerate(placed):
+        if isinstance(message, AudioPiece) and last_pieces[message.id] is message:
+            # A script has no more to send, so its last piece ends the sound even if it does not say so.
+            message = evolve(message, final=True)
         with at(place):
-            arrivals.append((tick, reception.admit(message)))
-
-    in_time = sorted(placed, key=lambda item: item[0])
-    end = next(
-        (i for i, (_, _, message) in enumerate(in_time) if isinstance(message, End)), len(in_time)
-    )
-    notes += [
-        f"{place}: this and any later line come after the end"
-        for _, place, _ in in_time[end + 1 :][:1]
-    ]
-    return Script(tuple(sorted(arrivals, key=lambda item: item[0])), tuple(notes))
+            arrivals += [(tick, delivered) for delivered in reception.admit(message)]
+        if isinstance(message, End) and index + 1 < len(placed):
+            notes.append(f"{placed[index + 1][1]}: this and any later line come after the end")
+    return Script(tuple(arrivals), tuple(notes))

@@ -15,7 +15,7 @@ from bunraku.live2d.parameters import STANDARD_IDS, Parameter, plain_id
 from bunraku.live2d.responses import natural_response
 from bunraku.live2d.schemas import VTubeSetting
 from bunraku.motion.pose import BODY, BROWS, CHANNELS, EYELIDS, HEAD, Channel
-from bunraku.motion.profile import Response
+from bunraku.motion.profile import Response, Vowel
 
 
 class Basis(StrEnum):
@@ -84,6 +84,16 @@ def guess_links(model: Model) -> list[Link]:
         for link in _corners(list(free.values())):
             take(link, beside_others=True)
     return sorted(links, key=lambda link: CHANNELS.index(link.channel))
+
+
+def guess_vowels(model: Model) -> dict[Vowel, tuple[str, ...]]:
+    """A lone "A" or "E" may be anything. Three of the five make a mouth."""
+    found = {
+        Vowel(vowel): (parameter.id,)
+        for parameter in reversed(list(model.parameters.values()))
+        if (vowel := vowel_of(parameter)) and parameter.id not in model.physics_outputs
+    }
+    return {vowel: found[vowel] for vowel in Vowel if vowel in found} if len(found) >= 3 else {}
 
 
 def vowel_of(parameter: Parameter) -> str | None:

@@ -12,11 +12,11 @@ from bunraku import wire
 from bunraku.errors import BadInput, at
 from bunraku.files import MIB, read_text, replacing
 from bunraku.live2d.emotions import map_emotions
-from bunraku.live2d.mapping import Basis, Link, guess_links
+from bunraku.live2d.mapping import Basis, Link, guess_links, guess_vowels
 from bunraku.live2d.model import Model, bare_name
 from bunraku.live2d.responses import natural_response
 from bunraku.motion.pose import BODY, BROWS, EYELIDS, GAZE, HEAD, VISIBLE, Channel
-from bunraku.motion.profile import Profile, Response
+from bunraku.motion.profile import Profile, Response, Vowel
 
 _GUESSED_VERSION = re.compile(r"auto-[0-9a-f]{8}")
 # In a file, one key can stand for several channels.
@@ -36,6 +36,13 @@ class Fit:
     @property
     def missing(self) -> tuple[Channel, ...]:
         return tuple(c for c in VISIBLE if not self.profile.pose_parameter_map.get(c))
+
+    @property
+    def vowels(self) -> dict[str, Vowel]:
+        """By parameter. A profile that switches the mouth off switches them off too."""
+        if self.profile.pose_parameter_map.get(Channel.MOUTH_OPEN) == ():
+            return {}
+        return {name: vowel for vowel, ids in self.profile.vowel_map.items() for name in ids}
 
     def response(self, link: Link) -> Response:
         given = self.profile.responses.get(link.parameter_id)
@@ -71,6 +78,10 @@ def fit_model(model: Model, file: Path | None = None) -> Fit:
             for channel in dict.fromkeys((*(k.channel for k in links), *written.pose_parameter_map))
         },
         responses={k.parameter_id: k.response for k in links if k.response} | {**written.responses},
+        vowel_map={
+            vowel: tuple(name for name in ids if name in model.parameters)
+            for vowel, ids in (guess_vowels(model) | {**written.vowel_map}).items()
+        },
         expression_map=expressions,
     )
     return Fit(model, versioned(profile, file), tuple(links), file, tuple(notes))

@@ -2,10 +2,11 @@
 
 import math
 
-from bunraku.live2d.mapping import Link, vowel_of
+from bunraku.live2d.mapping import Basis, Link, vowel_of
 from bunraku.live2d.model import Change
 from bunraku.live2d.parameters import Parameter
 from bunraku.live2d.profiles import Fit
+from bunraku.motion.clip import VOWELS
 from bunraku.motion.intent import Emotion
 from bunraku.motion.mixer import Effect, Rig, RigParameter
 from bunraku.motion.pose import BODY, EYELIDS, GAZE, HEAD, ONE, Channel
@@ -18,6 +19,7 @@ _NARROWEST_EYES = 0.75
 def build_rig(fit: Fit) -> Rig:
     """Frames hold the parameters of the channels and of the emotions' expressions, no others."""
     links = {link.parameter_id: link for link in fit.links}
+    links |= {n: Link(Channel.MOUTH_OPEN, n, Basis.NAME) for n in fit.vowels if n not in links}
     emotional = {name for e in Emotion for name in fit.profile.expression_map.get(e.value, ())}
     changes = {
         name: [
@@ -57,7 +59,9 @@ def _rigged(parameter: Parameter, fit: Fit, link: Link | None) -> RigParameter:
     minimum = math.ceil(round(parameter.minimum * ONE, 3))
     maximum = max(math.floor(round(parameter.maximum * ONE, 3)), minimum)
     points = (_steps(response.low), _steps(response.rest), _steps(response.high))
-    return RigParameter(parameter.id, link.channel if link else None, *points, minimum, maximum)
+    channel, vowel = link.channel if link else None, fit.vowels.get(parameter.id)
+    share = VOWELS.index(vowel) if vowel and channel is Channel.MOUTH_OPEN else -1
+    return RigParameter(parameter.id, channel, *points, minimum, maximum, share)
 
 
 def _tamed(change: Change, fit: Fit, link: Link | None, *, emotional: bool) -> Change | None:

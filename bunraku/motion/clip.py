@@ -1,22 +1,27 @@
 """Curves quantized once to 16-bit steps, and named by a hash of their content.
 
-The content is a little-endian uint32 with a bit for each channel present, then each channel's
-second differences as int16: all low bytes first, then all high bytes. Smooth curves make that
-compress well. The hash covers the content and not zlib's output, which differs between builds.
+The content is a little-endian uint32 with a bit for each channel present and bit 16 for the lip
+tracks, then each track's second differences as int16: all low bytes first, then all high bytes.
+Smooth curves make that compress well. The hash covers the content and not zlib's output, which
+differs between builds.
 """
 
 import hashlib
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 from attrs import field, frozen
 
 from bunraku.errors import CheckFailed
+from bunraku.motion.curves import blur
 from bunraku.motion.pose import CHANNELS, ONE, Channel, Floats, Steps, Tracks
 
+VOWELS = "aiueo"
+
 _WIDEST = 32_767
+_LIPS_BIT = 1 << len(CHANNELS)
 
 
 @frozen
@@ -27,16 +32,26 @@ class Clip:
     packed: bytes = field(eq=False, repr=False)
 
     @staticmethod
-    def quantize(tracks: Mapping[Channel, Floats]) -> "Clip":
+    def quantize(tracks: Mapping[Channel, Floats], lips: Sequence[Floats] = ()) -> "Clip":
         """Values out of range are kept, as far as 16 bits go, for the validator to report."""
         channels = [channel for channel in CHANNELS if channel in tracks]
-        values = np.array([tracks[channel] for channel in channels], np.float64, ndmin=2)
+        values = np.array([*(tracks[channel] for channel in channels), *lips], np.float64, ndmin=2)
         steps = np.rint(np.clip(np.nan_to_num(values), -_WIDEST / ONE, _WIDEST / ONE) * ONE)
         bends = np.diff(steps.astype(np.int64), 2, axis=1, prepend=np.zeros((len(steps), 2), int))
         planes = bends.astype("<i2").reshape(-1).view(np.uint8).reshape(-1, 2).T
-        mask = sum(1 << channel.column for channel in channels)
+        mask = sum(1 << channel.column for channel in channels) | _LIPS_BIT * bool(lips)
         content = mask.to_bytes(4, "little") + planes.tobytes()
         return Clip(_digest(content), zlib.compress(content))
+
+    @staticmethod
+    def of_mouth(opening: Floats, shape: Floats, vowels: Floats) -> "Clip":
+        """`shape` is from rounded, -1, to spread. `vowels` weighs a, i, u, e and o, in columns.
+
+        The lip tracks are kept coarse, which nobody can see and which halves their size.
+        """
+        shares = (vowels.T + 1e-9 * np.eye(len(VOWELS))[:, :1]) / (vowels.sum(axis=1) + 1e-9)
+        lips = [np.round(blur(shape, 2), 2), *np.floor(shares * 20 + 1e-6) / 20]
+        return Clip.quantize({Channel.MOUTH_OPEN: opening}, lips)
 
     @cached_property
     def _content(self) -> bytes:
@@ -55,15 +70,26 @@ class Clip:
         return tuple(channel for channel in CHANNELS if mask >> channel.column & 1)
 
     @cached_property
-    def steps(self) -> Steps:
-        """Shaped (ticks, channels)."""
+    def _columns(self) -> Steps:
+        has_lips = bool(int.from_bytes(self._content[:4], "little") & _LIPS_BIT)
         if not self.channels:
             return np.zeros((0, 0), np.int64)
         planes = np.frombuffer(self._content, np.uint8, offset=4).reshape(2, -1)
-        bends = np.ascontiguousarray(planes.T).view("<i2").reshape(len(self.channels), -1)
+        count = len(self.channels) + has_lips * (1 + len(VOWELS))
+        bends = np.ascontiguousarray(planes.T).view("<i2").reshape(count, -1)
         # The sums wrap around exactly as the differences did.
         steps = bends.cumsum(axis=1, dtype=np.int16).cumsum(axis=1, dtype=np.int16)
         return steps.T.astype(np.int64)
+
+    @property
+    def steps(self) -> Steps:
+        """Shaped (ticks, channels)."""
+        return self._columns[:, : len(self.channels)]
+
+    @property
+    def lips(self) -> Steps:
+        """A column for the lips' shape, and one for each vowel's share of the opening; or none."""
+        return self._columns[:, len(self.channels) :]
 
     @property
     def ticks(self) -> int:

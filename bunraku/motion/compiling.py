@@ -9,10 +9,10 @@ from bunraku.motion.faces import resting_face
 from bunraku.motion.mixer.handover import HANDOVER_TICKS
 from bunraku.motion.plan import KeyframesSegment, MotionPlan, PrimitiveSegment, Segment
 from bunraku.motion.pose import CHANNELS, Channel, Floats, Pose, Tracks
-from bunraku.motion.primitives import PRIMITIVES, Take, canonical, from_pose
+from bunraku.motion.primitives import PRIMITIVES, STROKES, Take, canonical, from_pose
 from bunraku.motion.ticks import to_ticks
 
-PRIMITIVE_PARAMS = ("intensity", "repeat", "phaseOffset", "mirror")
+PRIMITIVE_PARAMS = ("intensity", "repeat", "phaseOffset", "mirror", "variant", "stroke")
 MOST_REPEATS = 8
 
 
@@ -66,7 +66,8 @@ def _offsets(segment: PrimitiveSegment, scale: float, ready: NamedMotion | None)
             channel: (curve - channel.neutral) * (min(scale, 1) if channel.lowest < 0 else 1)
             for channel, curve in ready.clip.tracks().items()
         }
-    primitive = PRIMITIVES.get(canonical(segment.name))
+    stroke = STROKES.get(str(segment.params.get("stroke"))) if segment.name == "speaking" else None
+    primitive = stroke or PRIMITIVES.get(canonical(segment.name))
     if primitive is None:
         return {}
 
@@ -79,6 +80,7 @@ def _offsets(segment: PrimitiveSegment, scale: float, ready: NamedMotion | None)
         repeat=round(number("repeat", 1, 1, MOST_REPEATS)),
         phase_offset=number("phaseOffset", 0, -1e6, 1e6) % 1,
         mirror=segment.params.get("mirror") is True,
+        variant=round(number("variant", 0, 0, 100)),
     )
     return primitive.offsets(take)
 

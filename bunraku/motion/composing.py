@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 
-from attrs import evolve
+from attrs import Factory, evolve, frozen
 
+from bunraku.motion.accompaniment import accompany
 from bunraku.motion.asset import NamedMotion
 from bunraku.motion.dice import Dice
 from bunraku.motion.intent import Emotion, Gaze, Intent, MotionIntent, Source, usual
 from bunraku.motion.plan import ExpressionSegment, MotionPlan, PrimitiveSegment, Segment
 from bunraku.motion.primitives import PRIMITIVES
+from bunraku.motion.prosody import Prosody
+from bunraku.motion.ticks import to_ms
 
 SAFE_PRIMITIVE = "idle-breathe"
 
@@ -30,43 +33,55 @@ PRIMITIVE_FOR: Mapping[Intent, str] = {
 
 # The head comes to rest a moment after the voice does.
 _SETTLE_MS = 250
+# A gesture on a sentence's last word starts early enough to be seen before the next sentence.
+_SHORTEST_SHOWING_MS = 800
 _LONGEST_HOLD_MS = {"think-loop": 6000, "sad-drop": 3600, "notify": 1900, "surprised-pop": 1500}
-_PHRASE_MS = 2100
-# Further gestures after these would muddy what the sentence means.
-_SINGLE_GESTURE = (Intent.IDLE, Intent.AGREE, Intent.DENY)
+_SIDE_OF = {Gaze.DOWN_LEFT: False, Gaze.DOWN_RIGHT: True}
 
 
-def compose(
-    intent: MotionIntent,
-    *,
-    spoken: bool,
-    scale: float,
-    dice: Dice,
-    ready: NamedMotion | None = None,
-) -> MotionPlan:
-    """The intent's gesture (or a `ready` motion), and while speaking a sway that lasts as long."""
-    name = PRIMITIVE_FOR[intent.intent]
-    primitive = PRIMITIVES[name]
-    speech_ms = intent.duration_ms + _SETTLE_MS if spoken else 0.0
-    strength = scale * dice.uniform(0.92, 1.1)
-    length_ms = primitive.usual_ms * dice.uniform(0.96, 1.08)
-    length_ms = max(length_ms, min(speech_ms, _LONGEST_HOLD_MS.get(name, 0)))
-    mirror = {Gaze.DOWN_LEFT: False, Gaze.DOWN_RIGHT: True}.get(
-        intent.gaze or Gaze.NONE, dice.chance(0.5)
-    )
-    if ready:
-        main = _ready_segment(ready)
+@frozen
+class Phrase:
+    """The speech that a motion goes with. `focus_tick` is when the words that carry it are said."""
+
+    ticks: int
+    prosody: Prosody
+    focus_tick: int | None = None
+
+
+@frozen(kw_only=True)
+class Brief:
+    """What shapes a take besides its intent.
+
+    `gesture` stands in for the intent's own primitive. `last_variants` are not to be repeated.
+    """
+
+    scale: float
+    mood: float = 0.0
+    phrase: Phrase | None = None
+    gesture: str | NamedMotion | None = None
+    expression: str | None = None
+    last_variants: Mapping[str, int] = Factory(dict)
+
+
+def compose(intent: MotionIntent, brief: Brief, dice: Dice) -> MotionPlan:
+    phrase = brief.phrase
+    speech_ms = to_ms(phrase.ticks) + _SETTLE_MS if phrase else 0.0
+    if isinstance(brief.gesture, NamedMotion):
+        main = _ready_segment(brief.gesture)
+        busy_ms = (0.0, main.duration_ms)
     else:
-        main = _segment(name, 0, length_ms, intent.intensity * strength, dice, mirror=mirror)
+        main = _gesture(brief.gesture or PRIMITIVE_FOR[intent.intent], intent, brief, dice)
+        busy_ms = (main.at_ms - 100, main.at_ms + PRIMITIVES[main.name].busy_ms)
     segments: list[Segment] = [main]
-    if spoken:
-        liveliness = scale * (0.6 if intent.emotion is Emotion.WORRIED else 1.0)
-        segments.append(_segment("speaking", 0, speech_ms, 0.35 * liveliness, dice))
-        if intent.intent not in _SINGLE_GESTURE:
-            segments += _phrases(main.duration_ms, speech_ms, liveliness, dice, mirror)
-    if intent.emotion is not Emotion.NEUTRAL:
-        segments.append(ExpressionSegment(expression_key=intent.emotion.value))
-    return _plan(intent, max(main.duration_ms, speech_ms), tuple(segments))
+    if phrase:
+        # Good spirits make livelier talk, and low ones subdue it.
+        vigour = brief.scale * (1 + 0.2 * brief.mood)
+        vigour *= 0.65 if intent.emotion is Emotion.WORRIED else 1.0
+        segments += accompany(intent, phrase.prosody, busy_ms, vigour, dice)
+    ends_ms = [s.at_ms + s.duration_ms for s in segments if isinstance(s, PrimitiveSegment)]
+    if brief.expression or intent.emotion is not Emotion.NEUTRAL:
+        segments.append(ExpressionSegment(expression_key=brief.expression or intent.emotion.value))
+    return _plan(intent, max(speech_ms, *ends_ms), tuple(segments))
 
 
 def alone(intent: MotionIntent, name: str, *, repeat: int, phase_offset: float) -> MotionPlan:
@@ -77,12 +92,7 @@ def alone(intent: MotionIntent, name: str, *, repeat: int, phase_offset: float) 
 
 
 def ready_made(intent: MotionIntent, motion: NamedMotion) -> MotionPlan:
-    segment = _ready_segment(motion)
-    return _plan(intent, segment.duration_ms, (segment,))
-
-
-def _ready_segment(motion: NamedMotion) -> PrimitiveSegment:
-    return PrimitiveSegment(name=motion.name, duration_ms=motion.duration_ms)
+    return _plan(intent, motion.duration_ms, (_ready_segment(motion),))
 
 
 def safe_idle(motion_id: str) -> MotionPlan:
@@ -92,34 +102,40 @@ def safe_idle(motion_id: str) -> MotionPlan:
     return alone(intent, SAFE_PRIMITIVE, repeat=1, phase_offset=0.0)
 
 
-def _phrases(start_ms: float, end_ms: float, scale: float, dice: Dice, side: bool) -> list[Segment]:
-    """Keep a long sentence moving with smaller gestures, to one side and then the other."""
-    segments: list[Segment] = []
-    at_ms = start_ms - 200
-    # A plan holds 256 segments, so a monologue spreads its gestures further apart.
-    spacing_ms = max(_PHRASE_MS, end_ms / 200)
-    while at_ms + 1100 < end_ms:
-        side = not side
-        length_ms = min(dice.uniform(1400, 1900), end_ms - at_ms)
-        intensity = scale * dice.uniform(0.22, 0.36)
-        segments.append(_segment("explain-small", at_ms, length_ms, intensity, dice, mirror=side))
-        at_ms += spacing_ms * dice.uniform(0.85, 1.3)
-    return segments
-
-
-def _segment(
-    name: str, at_ms: float, length_ms: float, intensity: float, dice: Dice, *, mirror: bool = False
-) -> PrimitiveSegment:
+def _gesture(name: str, intent: MotionIntent, brief: Brief, dice: Dice) -> PrimitiveSegment:
+    primitive, phrase = PRIMITIVES[name], brief.phrase
+    variants = [v for v in range(primitive.variants) if v != brief.last_variants.get(name)]
+    pace = dice.uniform(0.96, 1.22)
+    at_ms, length_ms = 0.0, primitive.usual_ms * pace
+    if phrase:
+        turn_ms = to_ms(phrase.ticks)
+        if name in _LONGEST_HOLD_MS:
+            pace = 1.0
+        # With no word to land on, it lands on the first accent.
+        first = [accent.tick for accent in phrase.prosody.accents[:1]] or [
+            phrase.prosody.first_tick
+        ]
+        focus_ms = to_ms(first[0] if phrase.focus_tick is None else phrase.focus_tick)
+        if primitive.stroke_ms:
+            at_ms = focus_ms - pace * primitive.stroke_ms + dice.uniform(-40, 60)
+            at_ms = max(min(at_ms, turn_ms - _SHORTEST_SHOWING_MS), 0)
+        held_ms = min(turn_ms + _SETTLE_MS - at_ms, _LONGEST_HOLD_MS.get(name, 0))
+        length_ms = max(length_ms, held_ms * dice.uniform(0.85, 1))
     params = {
-        "intensity": round(min(intensity, 1.0), 3),
+        "intensity": round(min(intent.intensity * brief.scale * dice.uniform(0.85, 1.1), 1.0), 3),
         "phaseOffset": round(dice.uniform(), 3),
-        "mirror": mirror,
+        "mirror": _SIDE_OF.get(intent.gaze or Gaze.NONE, dice.chance(0.5)),
+        "variant": float(dice.pick(variants or [0])),
     }
     return PrimitiveSegment(
         name=name, at_ms=float(round(at_ms)), duration_ms=float(round(length_ms)), params=params
     )
 
 
+def _ready_segment(motion: NamedMotion) -> PrimitiveSegment:
+    return PrimitiveSegment(name=motion.name, duration_ms=motion.duration_ms)
+
+
 def _plan(intent: MotionIntent, duration_ms: float, segments: tuple[Segment, ...]) -> MotionPlan:
-    duration_ms = max(float(round(duration_ms)), 1)
+    duration_ms = max(float(round(duration_ms)), 1.0)
     return MotionPlan(id=intent.id, intent=intent, duration_ms=duration_ms, segments=segments)

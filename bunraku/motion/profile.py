@@ -1,6 +1,7 @@
 """What one model can do and how far it may go: the desktop host's profile, with additions."""
 
 from collections.abc import Mapping
+from enum import StrEnum
 from typing import Annotated, Any
 
 from attrs import Factory, evolve, frozen
@@ -22,6 +23,14 @@ _HOST_SPEEDS: Mapping[Channel, float] = {
     **dict.fromkeys((*EYELIDS, Channel.MOUTH_OPEN), 12),
     Channel.BREATH: 2,
 }
+
+
+class Vowel(StrEnum):
+    A = "a"
+    I = "i"  # noqa: E741
+    U = "u"
+    E = "e"
+    O = "o"  # noqa: E741
 
 
 @frozen(kw_only=True)
@@ -50,6 +59,7 @@ class Profile:
     pose_parameter_map: Mapping[Channel, Annotated[tuple[Name, ...], Between(0, 16)]] = Factory(
         dict
     )
+    vowel_map: Mapping[Vowel, tuple[Name, ...]] = Factory(dict)
     responses: Mapping[str, Response] = Factory(dict)
     strength: Mapping[Channel, Annotated[float, Between(-2, 2)]] = Factory(dict)
     expression_map: Mapping[str, tuple[Name, ...]] = Factory(dict)

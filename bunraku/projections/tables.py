@@ -112,7 +112,8 @@ def rows_for(place: Place, entry: Entry) -> Iterator[tuple[str, Row]]:
             }  # fmt: skip
         case CheckpointTaken():
             yield "checkpoints", row
-        case IntentChosen(intent=intent, speech=speech):
+        case IntentChosen(intent=intent):
+            speech = event.sentence
             yield "decisions", row | {
                 "motion_id": event.motion_id,
                 "cause": event.cause.value,

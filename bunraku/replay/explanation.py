@@ -16,7 +16,10 @@ from bunraku.events.decisions import (
 )
 from bunraku.events.entry import OUTSIDE, Entry, Event, motion_of, timestamp
 from bunraku.events.inputs import (
+    AttentionSet,
+    LookSet,
     OverrideSet,
+    PlaybackReported,
     PlayRequested,
     SessionStarted,
     StallNoticed,
@@ -198,8 +201,14 @@ def _detail(event: Event) -> str:
     match event:
         case SessionStarted():
             return event.profile.model_id
-        case UtteranceReceived(text=text):
-            return words(text)
+        case UtteranceReceived(passages=passages):
+            return " ".join(words(passage.text) for passage in passages)
+        case PlaybackReported(utterance_id, position_ms, paused, ended):
+            return f"{utterance_id} at {position_ms} ms" + ", paused" * paused + ", ended" * ended
+        case AttentionSet(attention):
+            return attention.value
+        case LookSet(target):
+            return str(target or "released")
         case StatusReported(status):
             return status.value
         case TransitionQuestioned(before, after):

@@ -161,7 +161,9 @@ def open_speaker(device: str | None) -> Speaker:
     try:
         import sounddevice
     except ImportError:
-        raise NoSpeaker('playing needs the extra sound: pip install "bunraku[sound]"') from None
+        raise NoSpeaker(
+            'playing needs the sound extra: pip install ".[sound]" in a checkout'
+        ) from None
     except OSError:
         raise NoSpeaker(
             "playing needs the PortAudio library (Debian: apt-get install libportaudio2)"

@@ -1,59 +1,76 @@
-"""Timing from text alone: how long it takes to say, and a mouth that pulses by syllable."""
+"""Speech from text alone: how long it takes, where its accents lie, and a mouth that pulses."""
 
 import re
 import unicodedata
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from bunraku.motion.pose import Floats
+from bunraku.motion.clip import VOWELS, Clip
+from bunraku.motion.prosody import Accent, Pause, Prosody
 from bunraku.motion.ticks import TICKS_PER_SECOND, to_ticks
+from bunraku.speech.accents import spaced
 
 _TOKEN = re.compile(r"(?P<word>[a-z']+)|(?P<pause>[,;:、—…]+|\.\.+)|(?P<sign>[^\W_])")
 _NUCLEUS = re.compile(r"[aeiouy]+")
 _SILENT_E = re.compile(r"(?<=[^aeiouyl])e$|(?<=[^aeiouytd])ed$|(?<=[^aeiouyscxzgh])es$")
-_OPENING = {"a": 0.9, "o": 0.75, "e": 0.62, "u": 0.5, "i": 0.48, "y": 0.45}
+_UNSTRESSED = re.compile(
+    r"an?|the|and|but|or|of|to|in|on|at|by|for|from|with|as|that|than|then|so|if|is|am|are|was|were"
+    r"|be|been|has|have|had|do|does|will|would|can|could|i|you|he|she|it|we|they|me|him|her|us|them"
+    r"|my|your|his|its|our|their|\w+'\w\w?|[的了吗呢吧啊着过地得是在和就也都个们一]"
+)
+# How wide each vowel opens the mouth, and how far it rounds (-) or spreads (+) the lips.
+_VOWELS = {"a": (0.9, 0.0), "i": (0.48, 0.8), "u": (0.5, -0.9), "e": (0.62, 0.5), "o": (0.75, -0.7)}
 _LEAD_MS = 50
-_PAUSE_MS = 220
+_PAUSE_MS = 260
 
 
 class Syllable(NamedTuple):
-    """`offset` is where its word or sign starts in the text."""
+    """`offset` is where its word or sign starts in the text, and `stress` is from 0 to 100."""
 
     start_ms: float
     length_ms: float
-    opening: float
+    vowel: str
+    stress: int
     offset: int
 
     @property
     def end_ms(self) -> float:
         return self.start_ms + self.length_ms
 
+    @property
+    def middle_ms(self) -> float:
+        return self.start_ms + self.length_ms / 2
 
-def syllables(text: str) -> list[Syllable]:
+
+def syllables(text: str, speed: float = 1.0) -> list[Syllable]:
     """About five a second, as both Mandarin and English are spoken."""
     plain = "".join(unicodedata.normalize("NFKD", letter)[0].lower()[0] for letter in text)
     found: list[Syllable] = []
     at_ms = float(_LEAD_MS)
     for token in _TOKEN.finditer(plain.replace("’", "'")):
         if token["pause"]:
-            at_ms += _PAUSE_MS if found else 0
+            at_ms += _PAUSE_MS / speed if found else 0
             continue
-        if token["word"]:
-            nuclei = _NUCLEUS.findall(_SILENT_E.sub("", token["word"])) or ["e"]
-            length_ms = min(150 + 18 * len(token["word"]) / len(nuclei), 280)
-            openings = [_OPENING[nucleus[0]] for nucleus in nuclei]
+        if word := token["word"]:
+            nuclei = _NUCLEUS.findall(_SILENT_E.sub("", word)) or ["e"]
+            length_ms = min(150 + 18 * len(word) / len(nuclei), 280) / speed
+            vowels = [nucleus[0].replace("y", "i") for nucleus in nuclei]
+            stress = min(40 + 8 * len(word), 100)
         else:
-            # The vowel of a Chinese sign is unknown here, so its code point varies the opening.
-            length_ms, openings = 205, [0.5 + ord(token["sign"]) * 7 % 9 / 20]
-        for opening in openings:
-            found.append(Syllable(at_ms, length_ms, opening, token.start()))
-            at_ms += length_ms
+            # A sign's vowel and weight are unknown without a dictionary, so its code varies them.
+            code = ord(token["sign"])
+            length_ms, vowels, stress = 205 / speed, ["aaiueo"[code % 6]], 35 + code * 7 % 60
+        stress *= not _UNSTRESSED.fullmatch(token.group())
+        for vowel in vowels:
+            found.append(Syllable(at_ms, length_ms, vowel, stress, token.start()))
+            at_ms, stress = at_ms + length_ms, 0
     return found
 
 
-def speaking_ticks(text: str) -> int:
-    return to_ticks(max((syllable.end_ms for syllable in syllables(text)), default=0))
+def speaking_ticks(text: str, speed: float = 1.0) -> int:
+    return to_ticks(max((syllable.end_ms for syllable in syllables(text, speed)), default=0))
 
 
 def turn_ticks(voiced_ticks: int) -> int:
@@ -61,20 +78,26 @@ def turn_ticks(voiced_ticks: int) -> int:
     return max(voiced_ticks + to_ticks(300), to_ticks(1150))
 
 
-def pulses(text: str) -> Floats:
+def prosody_of_text(text: str, speed: float = 1.0) -> Prosody:
+    """Accents go to the first syllable of the weightiest words, and pauses to the commas."""
+    spoken = syllables(text, speed)
+    if not spoken:
+        return Prosody()
+    accents = spaced([Accent(to_ticks(s.middle_ms), s.stress) for s in spoken if s.stress])
+    gaps = [(a.end_ms, b.start_ms) for a, b in pairwise(spoken) if b.start_ms > a.end_ms + 1]
+    pauses = tuple(Pause(to_ticks(start), to_ticks(end)) for start, end in gaps)
+    return Prosody(to_ticks(spoken[0].start_ms), to_ticks(spoken[-1].end_ms), accents, pauses)
+
+
+def pulses(text: str, speed: float = 1.0) -> Clip:
     """The lips do not quite meet between syllables, which would look like chatter."""
-    ms = np.arange(speaking_ticks(text) + 4) * 1000 / TICKS_PER_SECOND
-    mouth = np.zeros(len(ms))
-    for syllable in syllables(text):
-        middle = syllable.start_ms + syllable.length_ms / 2
-        away = np.clip((ms - middle) / (0.72 * syllable.length_ms), -1, 1)
-        mouth = np.maximum(mouth, syllable.opening * np.cos(np.pi / 2 * away) ** 2)
-    return mouth
-
-
-def heard(text: str, share: float) -> str:
-    """The whole words that have begun once `share` of the sentence has been said."""
-    spoken = syllables(text)
-    now_ms = share * max((syllable.end_ms for syllable in spoken), default=0)
-    begun = max((s.offset for s in spoken if s.start_ms < now_ms), default=-1)
-    return text[: next((s.offset for s in spoken if s.offset > begun), len(text))].rstrip()
+    ms = np.arange(speaking_ticks(text, speed) + 4) * 1000 / TICKS_PER_SECOND
+    opening, shape, vowels = np.zeros(len(ms)), np.zeros(len(ms)), np.zeros((len(ms), len(VOWELS)))
+    for syllable in syllables(text, speed):
+        away = np.clip((ms - syllable.middle_ms) / (0.72 * syllable.length_ms), -1, 1)
+        pulse = np.cos(np.pi / 2 * away) ** 2
+        width, spread = _VOWELS[syllable.vowel]
+        opening = np.maximum(opening, width * pulse)
+        shape += spread * pulse
+        vowels[:, VOWELS.index(syllable.vowel)] += pulse
+    return Clip.of_mouth(opening, shape, vowels)

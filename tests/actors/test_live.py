@@ -9,7 +9,7 @@ import pytest
 import trio
 import trio.testing
 
-from bunraku.actors.clocks import real_wall_ms, run_live
+from bunraku.actors.clocks import Feed, RealTime, real_wall_ms, run_live
 from bunraku.actors.session import Character, new_session
 from bunraku.actors.stage import Arrival, raise_curtain
 from bunraku.events import inputs
@@ -27,7 +27,7 @@ class Live:
         self.log, self.reports = log, []
         self.session = new_session(Character(), 7, 1.0)
         self.footage = Footage(io.BytesIO())
-        self.inbox, self._arrivals = trio.open_memory_channel(16)
+        self.feed = Feed(open=True)
 
     @asynccontextmanager
     async def running(self):
@@ -36,12 +36,12 @@ class Live:
             raise_curtain(self.session, self.log, None, spectator, real_wall_ms) as stage,
             trio.open_nursery() as nursery,
         ):
-            nursery.start_soon(run_live, stage, self._arrivals)
+            nursery.start_soon(run_live, stage, self.feed, RealTime())
             yield stage
 
     async def send_at(self, frame, event):
         await self.until(frame)
-        await self.inbox.send(Arrival(event))
+        self.feed.add(Arrival(event))
 
     async def until(self, frame):
         while self.footage.frame_count < frame:
@@ -52,7 +52,7 @@ class Live:
 
 
 def said(name, text):
-    return inputs.UtteranceReceived(name, Private(text))
+    return inputs.UtteranceReceived(name, (inputs.Passage(Private(text)),))
 
 
 @pytest.mark.parametrize("seed", range(3))

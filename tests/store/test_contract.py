@@ -6,7 +6,7 @@ import pytest
 from bunraku.errors import CheckFailed
 from bunraku.events.decisions import MouthShaped
 from bunraku.events.entry import Entry
-from bunraku.events.inputs import UtteranceReceived
+from bunraku.events.inputs import Passage, UtteranceReceived
 from bunraku.events.private import Private
 from bunraku.motion.clip import Clip
 from bunraku.motion.pose import Channel
@@ -22,13 +22,13 @@ def log(request, tmp_path):
 
 
 def said(text):
-    return Entry(3, 1000, "outside", UtteranceReceived("u", Private(text)))
+    return Entry(3, 1000, "outside", UtteranceReceived("u", (Passage(Private(text)),)))
 
 
 def test_entries_come_back_in_order_with_their_texts_and_clips(log):
     clip = Clip.quantize({Channel.MOUTH_OPEN: np.linspace(0, 1, 9)})
     entries = [said(f"'); DROP TABLE texts; 第{n}句") for n in range(1200)]
-    entries.append(Entry(4, 1001, "lip-sync", MouthShaped("m", clip)))
+    entries.append(Entry(4, 1001, "lip-sync", MouthShaped("m", clip, 4)))
     log.append("s", 1, entries)
     assert list(log.read("s")) == list(enumerate(entries, 1))
     ((version, last),) = log.read("s", 1201)
@@ -41,7 +41,7 @@ def test_a_version_that_is_taken_fails_the_whole_batch_and_its_texts(log):
     with pytest.raises(CheckFailed):
         log.append("s", 1, batch)
     assert len(log.follow(1)) == 1
-    assert log.text(batch[0].event.text.ref) is None
+    assert log.text(batch[0].event.passages[0].text.ref) is None
 
 
 def test_following_sees_all_streams_in_the_order_of_their_commits(log):

@@ -25,10 +25,10 @@ def test_no_spoken_word_or_path_is_anywhere_but_in_the_side_table(monkeypatch):
         ],
     }
 
-    def quoting(_, text):
+    def quoting(text, speed=1):
         raise RuntimeError(f"cannot say {text}")
 
-    monkeypatch.setattr("bunraku.actors.lipsync.pulses", lambda text: quoting(None, text))
+    monkeypatch.setattr("bunraku.actors.lipsync.pulses", quoting)
     script = write_script(
         say("Congratulations, Zanzibar! 我的密码是芝麻开门。"),
         say("Zanzibar again.", audio=write_bursts("zanzibar.wav", [(0, 1)], 1)),

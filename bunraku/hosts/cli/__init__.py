@@ -9,7 +9,7 @@ import typer
 from bunraku import __version__
 from bunraku.errors import BadInput, CheckFailed
 from bunraku.hosts.cli import looking_back, models, performing
-from bunraku.hosts.cli.flags import OUTPUTS, PERFORMING, with_options
+from bunraku.hosts.cli.flags import OUTPUTS, PERFORMING, SOUNDING, with_bare_play, with_options
 from bunraku.hosts.cli.printing import complain
 
 app = typer.Typer(
@@ -23,7 +23,7 @@ app = typer.Typer(
 library = typer.Typer(help="Keep imported motions, to play on any model.", no_args_is_help=True)
 
 for _command in (performing.demo, performing.say, performing.perform):
-    app.command()(with_options(_command, *PERFORMING, *OUTPUTS))
+    app.command()(with_options(_command, *PERFORMING, *OUTPUTS, *SOUNDING))
 app.command()(with_options(performing.plan, "planner"))
 app.command()(with_options(looking_back.history, "log"))
 app.command()(with_options(looking_back.replay, "log", "model", *OUTPUTS))
@@ -55,7 +55,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="bunraku", windows_expand_args=False)
+        app(with_bare_play(sys.argv[1:]), prog_name="bunraku", windows_expand_args=False)
     except (BadInput, CheckFailed) as error:
         complain("error", str(error))
         sys.exit(2 if isinstance(error, BadInput) else 1)

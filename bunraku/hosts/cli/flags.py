@@ -12,13 +12,18 @@ import typer
 from bunraku.hosts.options import choose_options
 
 PERFORMING = ("log", "model", "profile", "voice", "planner", "driver", "seed", "intensity")
+SOUNDING = ("wav", "play", "audio_delay")
 OUTPUTS = ("frames", "motion3", "video", "plot")
 
 _EVERYWHERE = ("home", "settings", "json")
 _FLAGS: dict[str, tuple[type, str, str]] = {
     "model": (str, "PATH", "A Live2D model's settings file or folder. Default: the puppet."),
     "profile": (str, "FILE", "The model's profile. Default: the saved one, else a guess."),
-    "voice": (str, "NAME", "none or espeak. Default: espeak where it is installed."),
+    "voice": (
+        str,
+        "NAME",
+        "none, espeak (the default), piper:VOICE, sovits:URL, openai:URL or voicevox:URL.",
+    ),
     "planner": (str, "NAME", "rules."),
     "driver": (str, "NAME", "primitives."),
     "seed": (int, "N", "The same seed gives the same frames. Default: a fresh one."),
@@ -27,11 +32,24 @@ _FLAGS: dict[str, tuple[type, str, str]] = {
     "motion3": (str, "FILE", "Write a Live2D motion."),
     "video": (str, "FILE", "Write a .gif, or with the render extra an .mp4."),
     "plot": (str, "FILE", "Write a .png of the curves."),
+    "wav": (str, "FILE", "Write the mixed sound."),
+    "play": (str, "[DEVICE]", "Sound it in real time, on the default device or a named one."),
+    "audio_delay": (float, "MS", "How late the sound is heard, as on wireless headphones."),
     "log": (str, "PATH|off", "The event log. Default: log.sqlite in the home folder."),
     "home": (str, "DIR", "Where the log, profiles and library live. Default: BUNRAKU_HOME."),
     "settings": (Path, "FILE", "Options in TOML. Default: settings.toml in the home folder."),
     "json": (bool, "", "Print one JSON object a line, and nothing else."),
 }
+
+
+def with_bare_play(arguments: list[str]) -> list[str]:
+    """Typer has no option whose value may be left out, so a bare `--play` gets an empty one."""
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    following = [*arguments[1:], "-"]
+    return [
+        "--play=" if word == "--play" and index < end and following[index].startswith("-") else word
+        for index, word in enumerate(arguments)
+    ]
 
 
 def with_options(command: Callable[..., None], *shown: str) -> Callable[..., None]:
@@ -46,7 +64,9 @@ def with_options(command: Callable[..., None], *shown: str) -> Callable[..., Non
     parameters = list(inspect.signature(command).parameters.values())[1:]
     for name, (kind, metavar, text) in _FLAGS.items():
         hidden = name not in shown + _EVERYWHERE
-        option = typer.Option(f"--{name}", metavar=metavar or None, help=text, hidden=hidden)
+        option = typer.Option(
+            f"--{name.replace('_', '-')}", metavar=metavar or None, help=text, hidden=hidden
+        )
         annotation: Any = Annotated[kind | None, option]
         parameters.append(
             inspect.Parameter(

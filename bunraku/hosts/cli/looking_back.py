@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from attrs import frozen
+from attrs import evolve, frozen
 
 from bunraku import wire
 from bunraku.errors import BadInput, CheckFailed
@@ -108,7 +108,9 @@ def replay(
 ) -> None:
     """Rebuild frames exactly from the log, and check them. Records nothing."""
     printer = Printer(options.json)
-    paths = output_paths(options, [])
+    if options.wav:
+        printer.warn("--wav is ignored, because the log keeps no sound")
+    paths = output_paths(evolve(options, wav=None), [])
     with options.read_log() as log, Views(log) as views:
         stretches = _stretches(views, name, since, until, printer)
         with writing(paths, printer.warn) as outputs:

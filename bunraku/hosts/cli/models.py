@@ -78,7 +78,7 @@ def inspect(
 
 def convert(options: Options, motion: MotionFile, origin: Origin = None) -> None:
     """Retarget a motion to another model, and report how much of it survives."""
-    paths = output_paths(evolve(options, frames=None, video=None, plot=None), [motion])
+    paths = output_paths(evolve(options, frames=None, video=None, plot=None, wav=None), [motion])
     target = _target(options)
     portable, losses = _imported(options, motion, origin)
     report = compatibility(portable, target)

@@ -31,6 +31,7 @@ from bunraku.motion.ticks import TICKS_PER_SECOND, to_ms
 from bunraku.projections.views import Views
 from bunraku.replay.exact import Replay
 from bunraku.replay.stretches import Stretch
+from bunraku.speech.speaker import NoSpeaker, Speaker, open_speaker
 from bunraku.speech.syllables import speaking_ticks, turn_ticks
 from bunraku.store.log import Log
 
@@ -69,7 +70,8 @@ def say(
 ) -> None:
     """Perform one utterance: a text, a recording, or both."""
     if not (text or "").strip() and audio is None:
-        raise BadInput("there is nothing to say; give a text, --audio, or both")
+        hint = "; --play took the word after it for a device" if options.play else ""
+        raise BadInput(f"there is nothing to say; give a text, --audio, or both{hint}")
     fields = {
         "text": text,
         "audio": audio and audio.expanduser(),
@@ -122,7 +124,7 @@ def _run(
     script = read(casting.catalogue)
     paths = output_paths(options, [source])
     printer.warn(*casting.notes, *script.notes)
-    session = new_session(casting.character, options.seed, options.intensity)
+    session = new_session(casting.character, options.seed, options.intensity, options.audio_delay)
     with ExitStack() as stack:
         with writing(paths, printer.warn) as outputs:
             log = stack.enter_context(options.open_log())
@@ -130,7 +132,11 @@ def _run(
             spectator = performance.Spectator(
                 session.session_id, outputs.footage, printer.report, printer.warn
             )
-            performance.perform(script, session, casting.character.voice, log, spectator)
+            show = (script, session, casting.character.voice, log, spectator)
+            if options.play is None:
+                performance.perform(*show)
+            else:
+                performance.perform_aloud(*show, _speaker(options.play, stack, printer))
         frames = outputs.footage.frame_count
         printer.tell(
             "",
@@ -145,3 +151,11 @@ def _run(
             raise CheckFailed(message)
         if afterwards:
             afterwards(log, session.session_id)
+
+
+def _speaker(device: str, stack: ExitStack, printer: Printer) -> Speaker | None:
+    try:
+        return stack.enter_context(open_speaker(device or None))
+    except NoSpeaker as error:
+        printer.warn(f"performing in silence: {error}")
+        return None

@@ -91,6 +91,8 @@ def inspected(fit: Fit) -> Iterator[str]:
             extent = f"{p.minimum:g} to {p.maximum:g}, default {p.default:g}"
             rows.append(f"{link.channel:13} {p.id:22} {extent:26} by {link.basis}")
         yield from _block(title, rows or ["nothing"])
+    vowels = ", ".join(f"{vowel}: {name}" for name, vowel in fit.vowels.items())
+    yield from _block("Vowels", [vowels] * bool(vowels))
     yield from _block("Missing", [", ".join(fit.missing) or "nothing"])
     emotions = [f"{key}: {', '.join(names)}" for key, names in fit.profile.expression_map.items()]
     used = {name for names in fit.profile.expression_map.values() for name in names}

@@ -105,12 +105,16 @@ def _normalized(source: SourceMotion, fit: Fit) -> tuple[dict[Channel, Curve], I
             continue
         normalized, clipping = _normalize(curve, fit, link, source.duration_ms / 1000)
         # A parameter for one side only, such as a mouth's dropped corners, joins the other.
-        curves[link.channel] = _combined(earlier, normalized, np.minimum) if earlier else normalized
+        curves[link.channel] = _combined(earlier, normalized, _lowered) if earlier else normalized
         clipped += [clipping] if clipping else []
         used.append(name)
     assumed = tuple(model.parameters[name] for name in used) if model.ranges_assumed else ()
     ordered = dict(sorted(curves.items(), key=lambda item: item[0].column))
     return ordered, ImportReport(assumed, tuple(clipped), tuple(skipped), source.warnings)
+
+
+def _lowered(curve: Floats, drop: Floats) -> Floats:
+    return np.maximum(curve, 0) + np.minimum(curve, drop).clip(max=0)
 
 
 def _spans_channel(fit: Fit, link: Link) -> bool:

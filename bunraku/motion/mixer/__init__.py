@@ -6,7 +6,8 @@ may change a frame: a new behaviour needs a new version beside it. `tests/golden
 A frame is made in five steps, each in its own module:
 
 1. `layers`: each channel goes to the highest layer that drives it.
-2. `life`: breath, sway, shifts of gaze and posture, and blinks go under whatever is playing.
+2. `life`: breath, sway, shifts of gaze and posture, and blinks go under whatever is playing,
+   and lip-sync rounds or spreads the smile.
 3. `handover`: when a channel changes hands, the gap to its new source decays smoothly.
 4. `limiter`: the stream is held to the limits of range, speed and acceleration.
 5. `rig`: channels and expressions become the model's own parameters.

@@ -14,9 +14,10 @@ from bunraku.motion.mixer.life import Living
 from bunraku.motion.mixer.limiter import Limiter
 from bunraku.motion.mixer.rig import Fades, Rig
 from bunraku.motion.mixer.sway import sway
-from bunraku.motion.pose import CHANNELS, NEUTRAL_STEPS, Steps
+from bunraku.motion.pose import CHANNELS, NEUTRAL_STEPS, Channel, Steps
 
 _NEUTRAL = tuple(NEUTRAL_STEPS.tolist())
+_SMILE = Channel.MOUTH_SMILE.column
 
 
 @frozen
@@ -79,7 +80,8 @@ class Deck:
         start, end, pieces = self.tick, self.tick + count, []
         while self.tick < end:
             pieces.append(self._mix_until(self._state.layers.next_change(self.tick, end)))
-        frames = self._rigged(Frames(start, np.concatenate(pieces), None))
+        pose, vowels = map(np.concatenate, zip(*pieces, strict=True))
+        frames = self._rigged(Frames(start, pose, None), vowels)
         self._digest.update(frames.rows.astype("<i8").tobytes())
         return frames
 
@@ -105,13 +107,17 @@ class Deck:
         handing_over = _numbers(state.layers.owners(self.tick)) != state.handover.owners
         return self.tick > last_tick and not handing_over
 
-    def _mix_until(self, end: int) -> Steps:
+    def _mix_until(self, end: int) -> tuple[Steps, Steps]:
+        """The pose, and the vowels' shares."""
         state = self._state
         # One tick more than is sent, from which a handover learns its new source's speed.
         ticks = np.arange(self.tick, end + 1, dtype=np.int64)
         layered = state.layers.rows(ticks)
         swaying = sway(self.setup.seed, self.setup.liveliness, self.tick, len(ticks))
         alive = state.living.under(layered, ticks, swaying)
+        lips = state.layers.lips(ticks)
+        # Rounding shows more than spreading does, on a mouth that may already be smiling.
+        alive[:, _SMILE] += lips[:, 0] * np.where(lips[:, 0] < 0, 30, 18) // 100
         owners = state.layers.owners(self.tick)
         overridden = [
             i for i, owner in enumerate(owners) if owner and owner[1].layer is Layer.DEBUG
@@ -130,18 +136,19 @@ class Deck:
         self.tick = end
         state.layers.expire(end)
         state.living.expire(end)
-        return sent
+        return sent, lips[:-1, 1:]
 
-    def _rigged(self, frames: Frames) -> Frames:
+    def _rigged(self, frames: Frames, vowels: Steps) -> Frames:
         rig, fades = self.setup.rig, self._state.fades
         if rig is None:
             return frames
         ticks = np.arange(frames.start_tick, frames.end_tick, dtype=np.int64)
         written = [*range(rig.owned), *fades.borrowed]
-        values = rig.apply(frames.pose, fades.weights(ticks))[:, written]
+        values = rig.apply(frames.pose, fades.weights(ticks), vowels)[:, written]
         ids = tuple(rig.parameters[index].id for index in written)
         return evolve(frames, rows=np.hstack((frames.pose, values)), parameter_ids=ids)
 
 
 def _numbers(owners: list[tuple[int, Play] | None]) -> tuple[int, ...]:
-    return tuple(owner[0] if owner else 0 for owner in owners)
+    """All lip-sync counts as one owner: a blend between its pieces would make the mouth lag."""
+    return tuple(0 if not o else -1 if o[1].layer is Layer.LIP_SYNC else o[0] for o in owners)

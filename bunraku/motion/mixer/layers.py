@@ -4,7 +4,9 @@ import numpy as np
 from attrs import define
 
 from bunraku.motion.mixer.cues import Layer, Play
-from bunraku.motion.pose import CHANNELS, NEUTRAL_STEPS, Steps
+from bunraku.motion.pose import CHANNELS, NEUTRAL_STEPS, ONE, Steps
+
+PLAIN_LIPS: Steps = np.array([0, ONE, 0, 0, 0, 0], np.int64)
 
 # Bounds the work in a frame and the size of a checkpoint, whatever a host sends.
 _MOST_ON_A_LAYER = 8
@@ -57,6 +59,13 @@ class Layers:
                 within = np.minimum(ticks - play.start_tick, play.clip.ticks - 1)
                 rows[:, [c.column for c in play.clip.channels]] = play.clip.steps[within]
         return rows
+
+    def lips(self, ticks: Steps) -> Steps:
+        """The shape and the vowels' shares that lip-sync gives. Otherwise the mouth says "a"."""
+        for _, play in reversed(self.plays):
+            if play.start_tick <= ticks[0] and play.clip.lips.size:
+                return play.clip.lips[np.minimum(ticks - play.start_tick, play.clip.ticks - 1)]
+        return np.tile(PLAIN_LIPS, (len(ticks), 1))
 
 
 def _end(play: Play) -> int:

@@ -12,11 +12,17 @@ from attrs import Factory, define, frozen
 
 from bunraku.motion.mixer.cues import Express
 from bunraku.motion.mixer.easing import UNIT, ease, progress, weigh
+from bunraku.motion.mixer.layers import PLAIN_LIPS
 from bunraku.motion.pose import ONE, Channel, Steps
+
+_JAW_SHARE = 3500
 
 
 class RigParameter(NamedTuple):
-    """`low`, `rest` and `high` are its values with the channel at -1, 0 and 1."""
+    """`low`, `rest` and `high` are its values with the channel at -1, 0 and 1.
+
+    A mouth parameter with a `vowel`, 0 to 4, gets only that vowel's share of the opening.
+    """
 
     id: str
     channel: Channel | None
@@ -25,6 +31,7 @@ class RigParameter(NamedTuple):
     high: int
     minimum: int
     maximum: int
+    vowel: int = -1
 
 
 class Effect(NamedTuple):
@@ -46,12 +53,19 @@ class Rig:
     @cached_property
     def _table(self) -> Steps:
         rows = [(p.channel.column if p.channel else 0, *p[2:]) for p in self.parameters]
-        return np.array(rows, np.int64).reshape(-1, 6).T
+        return np.array(rows, np.int64).reshape(-1, 7).T
 
-    def apply(self, pose: Steps, weights: Mapping[str, Steps]) -> Steps:
+    def apply(
+        self, pose: Steps, weights: Mapping[str, Steps], vowels: Steps | None = None
+    ) -> Steps:
         """Every parameter's value for each row of `pose`, given the expressions' weights."""
-        columns, low, rest, high, minimum, maximum = self._table
+        columns, low, rest, high, minimum, maximum, vowel = self._table
         x = pose[:, columns]
+        if (spoken := vowel >= 0).any():
+            shares = np.tile(PLAIN_LIPS[1:], (len(pose), 1)) if vowels is None else vowels
+            # "a" keeps a part of every vowel, so that the jaw always moves with the voice.
+            mixed = shares[:, vowel[spoken]] * (ONE - _JAW_SHARE) // ONE
+            x[:, spoken] = x[:, spoken] * (mixed + _JAW_SHARE * (vowel[spoken] == 0)) // ONE
         plain = rest + (x * np.where(x > 0, high - rest, rest - low) + ONE // 2) // ONE
         values = plain.copy()
         for name, weight in weights.items():

@@ -1,6 +1,7 @@
 """The 18 primitives: `gestures` describes them, and `take` turns one into curves."""
 
 from bunraku.motion.primitives.gestures import ALIASES, PRIMITIVES, canonical
+from bunraku.motion.primitives.strokes import STROKES
 from bunraku.motion.primitives.take import Primitive, Take, from_pose
 
 PRIMITIVES_VERSION = "1"
@@ -9,6 +10,7 @@ __all__ = [
     "ALIASES",
     "PRIMITIVES",
     "PRIMITIVES_VERSION",
+    "STROKES",
     "Primitive",
     "Take",
     "canonical",

@@ -4,7 +4,10 @@ Most begin with a small move the other way (anticipation), pass their mark (over
 back in shrinking steps (settling). The body's following and eye contact are added afterwards.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
 
 from bunraku.motion.pose import BROWS, EYELIDS, Channel, Floats, Tracks
 from bunraku.motion.primitives.take import Beat, Primitive
@@ -38,20 +41,33 @@ def blink(b: Beat) -> Tracks:
 
 
 def nod(b: Beat) -> Tracks:
+    """Twice; once and deeply; three times, quickly; or with the chin lifted first."""
+    pitch = b.one_of(
+        ((150, 0.1), (390, -0.52), (610, 0.04), (810, -0.24), (1020, 0.03), (1180, 0)),
+        ((170, 0.09), (480, -0.6), (620, -0.52), (1000, 0.04), (1180, 0)),
+        ((110, 0.05), (310, -0.42), (500, 0), (680, -0.34), (850, 0.02), (1010, -0.16), (1180, 0)),
+        ((220, 0.22), (510, -0.48), (790, 0.06), (980, -0.1), (1180, 0)),
+    )
     return {
-        PITCH: b.keys((150, 0.1), (390, -0.52), (610, 0.04), (810, -0.24), (1020, 0.03), (1180, 0)),
-        ROLL: 0.09 * b.lean * b.hold(1, 420, 760, 1180),
+        PITCH: pitch,
+        ROLL: 0.12 * b.lean * b.hold(1, 420, 760, 1180),
         SMILE: b.hold(0.35, 380, 850, 1180),
         **_brows(b.keys((170, 0.22), (420, 0.02), (650, 0.15), (1100, 0))),
-        **_lids(b.keys((190, 0), (390, 0.24), (600, 0.02), (810, 0.1), (1020, 0))),
+        **_lids(0.9 * np.minimum(pitch, 0) ** 2),
     }
 
 
 def shake(b: Beat) -> Tracks:
+    """Dying away; slow and wide; or small and quick."""
+    yaw = b.one_of(
+        ((115, 0.09), (330, -0.42), (580, 0.38), (810, -0.24), (1010, 0.09), (1180, 0)),
+        ((120, 0.07), (400, -0.48), (740, 0.42), (1020, -0.1), (1180, 0)),
+        ((90, 0.04), (280, -0.3), (490, 0.3), (690, -0.25), (880, 0.17), (1050, -0.05), (1180, 0)),
+    )
     return {
-        YAW: b.keys((115, 0.09), (330, -0.42), (580, 0.38), (810, -0.24), (1010, 0.09), (1180, 0)),
+        YAW: yaw,
         PITCH: b.hold(-0.1, 330, 800, 1180),
-        ROLL: b.keys((160, 0), (380, -0.07), (630, 0.07), (860, -0.04), (1150, 0)),
+        ROLL: 0.17 * yaw,
         SMILE: b.hold(-0.4, 260, 850, 1180),
         **_brows(b.hold(-0.35, 260, 850, 1180)),
         **_lids(b.hold(0.2, 300, 720, 1050)),
@@ -76,7 +92,10 @@ def wave(b: Beat) -> Tracks:
         ROLL: rock,
         YAW: 0.25 * rock,
         LEAN: b.keys((180, 0), (520, 0.16), (870, -0.12), (1180, 0.06), (1440, 0)),
-        PITCH: b.keys((150, -0.07), (420, 0.18), (720, 0.02), (1020, 0.1), (1440, 0)),
+        PITCH: b.one_of(
+            ((150, -0.07), (420, 0.18), (720, 0.02), (1020, 0.1), (1440, 0)),
+            ((170, 0.08), (480, -0.26), (860, 0.08), (1440, 0)),
+        ),
         SMILE: b.hold(0.7, 300, 1080, 1440),
         **_brows(b.keys((260, 0.5), (560, 0.25), (1100, 0.25), (1440, 0))),
         **_lids(b.keys((300, 0), (520, 0.18), (950, 0.12), (1300, 0))),
@@ -159,17 +178,22 @@ def think_loop(b: Beat) -> Tracks:
 
 def explain_small(b: Beat) -> Tracks:
     return {
-        YAW: b.keys((120, -0.03), (500, 0.22), (950, -0.09), (1300, 0)),
-        ROLL: b.keys((100, -0.02), (560, 0.2), (1020, -0.05), (1300, 0)),
-        PITCH: b.keys((200, 0.12), (450, -0.15), (760, 0.07), (1020, -0.04), (1300, 0)),
+        YAW: b.keys((120, -0.03), (480, 0.2), (1120, -0.02), (1300, 0)),
+        ROLL: b.keys((100, -0.02), (500, 0.18), (1150, -0.02), (1300, 0)),
+        PITCH: b.keys((190, 0.08), (400, -0.19), (720, 0.02), (1300, 0)),
         SMILE: b.hold(0.22, 400, 900, 1300),
-        **_brows(b.keys((260, 0.32), (620, 0.08), (860, 0.16), (1300, 0))),
+        **_brows(b.keys((120, 0), (340, 0.36), (700, 0.06), (1300, 0))),
     }
 
 
 def surprised_pop(b: Beat) -> Tracks:
     return {
-        PITCH: b.keys((110, -0.08), (310, 0.42), (480, 0.27), (640, 0.3), (920, -0.03), (1040, 0)),
+        # The chin flies up and stays; or drops again to peer; or there is a second start.
+        PITCH: b.one_of(
+            ((110, -0.08), (310, 0.42), (480, 0.27), (640, 0.3), (920, -0.03), (1040, 0)),
+            ((90, -0.05), (270, 0.3), (520, -0.16), (680, -0.14), (1040, 0)),
+            ((80, -0.03), (230, 0.2), (380, 0.02), (660, 0.38), (1040, 0)),
+        ),
         RISE: b.keys((110, -0.05), (330, 0.34), (620, 0.22), (940, -0.03), (1040, 0)),
         ROLL: b.lean * b.keys((120, 0), (400, 0.15), (640, 0.12), (1040, 0)),
         JAW: b.keys((100, 0), (240, 0.65), (640, 0.45), (900, 0)),
@@ -182,8 +206,13 @@ def surprised_pop(b: Beat) -> Tracks:
 def sad_drop(b: Beat) -> Tracks:
     on = b.hold(1, 520, 1050, 1600)
     return {
-        PITCH: b.keys((150, 0.06), (620, -0.58), (850, -0.5), (1050, -0.46), (1600, 0)),
-        ROLL: b.lean * b.keys((150, 0), (750, 0.2), (1050, 0.17), (1600, 0)),
+        # A drop that stays; a quick bow that comes half up; a sigh and a slow sinking.
+        PITCH: b.one_of(
+            ((150, 0.06), (620, -0.58), (850, -0.5), (1050, -0.46), (1600, 0)),
+            ((120, 0.05), (460, -0.64), (850, -0.2), (1050, -0.16), (1600, 0)),
+            ((280, 0.16), (850, -0.44), (1100, -0.56), (1600, 0)),
+        ),
+        ROLL: b.lean * b.keys((150, 0), (750, 0.26), (1050, 0.22), (1600, 0)),
         RISE: b.keys((170, 0.05), (720, -0.25), (1050, -0.22), (1600, 0)),
         GAZE_Y: b.keys((120, 0), (320, -0.5), (900, -0.45), (1050, -0.05), (1200, 0.15), (1600, 0)),
         SMILE: -0.5 * on,
@@ -205,8 +234,11 @@ def happy_bounce(b: Beat) -> Tracks:
 
 
 def celebrate(b: Beat) -> Tracks:
-    bob = b.keys(
-        (190, -0.6), (460, 1), (720, -0.4), (990, 0.9), (1270, -0.18), (1490, 0.08), (1650, 0)
+    """Two hops; one big one; or three small."""
+    bob = b.one_of(
+        ((190, -0.6), (460, 1), (720, -0.4), (990, 0.9), (1270, -0.18), (1490, 0.08), (1650, 0)),
+        ((240, -0.8), (580, 1.15), (860, 0.8), (1220, -0.3), (1480, 0.08), (1650, 0)),
+        ((150, -0.35), (370, 0.75), (580, -0.2), (800, 0.75), (1010, -0.2), (1230, 0.6), (1650, 0)),
     )
     return {
         PITCH: 0.38 * bob,
@@ -220,25 +252,35 @@ def celebrate(b: Beat) -> Tracks:
     }
 
 
+def _looking_away(
+    shape: Callable[[Beat], Tracks], usual_ms: float, usual_intensity: float, **traits: Any
+) -> Primitive:
+    return Primitive(shape, usual_ms, usual_intensity, eye_contact=False, **traits)
+
+
 PRIMITIVES: Mapping[str, Primitive] = {
-    "idle-breathe": Primitive(idle_breathe, 2400, 0.2, loops=True),
+    "idle-breathe": _looking_away(idle_breathe, 2400, 0.2, loops=True),
     "blink": Primitive(blink, 320, 0.5),
-    "nod": Primitive(nod, 1180, 0.45),
-    "point": Primitive(point, 1320, 0.5, sustain_ms=(660, 840), eye_contact=False),
-    "wave": Primitive(wave, 1440, 0.6),
-    "notify": Primitive(notify, 1120, 0.65, sustain_ms=(520, 760)),
+    "nod": Primitive(nod, 1180, 0.45, variants=4, stroke_ms=340),
+    "point": _looking_away(point, 1320, 0.5, sustain_ms=(660, 840), stroke_ms=380),
+    "wave": Primitive(wave, 1440, 0.6, variants=2, stroke_ms=380),
+    "notify": Primitive(notify, 1120, 0.65, sustain_ms=(520, 760), stroke_ms=280),
     "speaking": Primitive(speaking, 1040, 0.35, sustain_ms=(380, 620), loops=True),
     "emerge": Primitive(emerge, 900, 0.65),
-    "retreat": Primitive(retreat, 900, 0.55, eye_contact=False),
-    "glance": Primitive(lambda b: _glance(b, -1), 900, 0.35, (400, 560), eye_contact=False),
-    "glance-right": Primitive(lambda b: _glance(b, 1), 900, 0.35, (400, 560), eye_contact=False),
-    "shake": Primitive(shake, 1180, 0.5),
-    "think-loop": Primitive(think_loop, 1800, 0.32, (800, 1300), loops=True, eye_contact=False),
-    "explain-small": Primitive(explain_small, 1300, 0.38),
-    "surprised-pop": Primitive(surprised_pop, 1040, 0.65, sustain_ms=(480, 640)),
-    "sad-drop": Primitive(sad_drop, 1600, 0.4, sustain_ms=(850, 1050), eye_contact=False),
-    "happy-bounce": Primitive(happy_bounce, 1100, 0.6),
-    "celebrate": Primitive(celebrate, 1650, 0.68),
+    "retreat": _looking_away(retreat, 900, 0.55),
+    "glance": _looking_away(lambda b: _glance(b, -1), 900, 0.35, sustain_ms=(400, 560)),
+    "glance-right": _looking_away(lambda b: _glance(b, 1), 900, 0.35, sustain_ms=(400, 560)),
+    "shake": Primitive(shake, 1180, 0.5, variants=3, stroke_ms=380),
+    "think-loop": _looking_away(think_loop, 1800, 0.32, sustain_ms=(800, 1300), loops=True),
+    "explain-small": _looking_away(explain_small, 1300, 0.38, sustain_ms=(720, 760), stroke_ms=345),
+    "surprised-pop": Primitive(
+        surprised_pop, 1040, 0.65, sustain_ms=(480, 680), variants=3, stroke_ms=260
+    ),
+    "sad-drop": _looking_away(
+        sad_drop, 1600, 0.4, sustain_ms=(850, 1050), variants=3, stroke_ms=450
+    ),
+    "happy-bounce": Primitive(happy_bounce, 1100, 0.6, stroke_ms=350),
+    "celebrate": Primitive(celebrate, 1650, 0.68, variants=3, stroke_ms=400),
 }
 
 ALIASES: Mapping[str, str] = {

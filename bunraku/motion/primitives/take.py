@@ -32,6 +32,7 @@ class Take:
     start_pose: Pose = NEUTRAL
     phase_offset: float = 0.0
     mirror: bool = False
+    variant: int = 0
 
 
 @frozen
@@ -41,10 +42,15 @@ class Beat:
     ms: Floats
     real_ms: Floats
     phase: float
+    variant: int
 
     def keys(self, *keys: Key) -> Floats:
         """Poses in time, starting from 0 and staying on the last."""
         return pose_to_pose(self.ms, ((0, 0), *keys))
+
+    def one_of(self, *ways: tuple[Key, ...]) -> Floats:
+        """The keys of this take's variant."""
+        return self.keys(*ways[self.variant % len(ways)])
 
     def hold(self, value: float, reached_ms: float, left_ms: float, gone_ms: float) -> Floats:
         return self.keys((reached_ms, value), (left_ms, value), (gone_ms, 0))
@@ -64,6 +70,7 @@ class Primitive:
     """`shape` gives offsets from neutral at the usual intensity.
 
     A longer take stretches only `sustain_ms` where there is one, so its attack stays quick.
+    `stroke_ms` is the moment that should fall on a word; 0 means that it has none.
     """
 
     shape: Callable[[Beat], Tracks]
@@ -72,6 +79,13 @@ class Primitive:
     sustain_ms: tuple[float, float] | None = None
     loops: bool = False
     eye_contact: bool = True
+    variants: int = 1
+    stroke_ms: float = 0.0
+
+    @property
+    def busy_ms(self) -> float:
+        """How long it needs the head to itself. A held pose can bear strokes on top."""
+        return self.sustain_ms[0] if self.sustain_ms else 0.8 * self.usual_ms
 
     def generate(self, take: Take) -> Tracks:
         """The pose at each tick, from the take's start pose back to neutral."""
@@ -82,7 +96,12 @@ class Primitive:
         ms = np.arange(max(to_ticks(take.duration_ms), 2) + 1) * 1000 / TICKS_PER_SECOND
         turn_ms = ms[-1] / take.repeat
         turn = np.minimum(ms // turn_ms, take.repeat - 1)
-        beat = Beat(self._clock(ms - turn * turn_ms, turn_ms, take), ms, take.phase_offset)
+        beat = Beat(
+            self._clock(ms - turn * turn_ms, turn_ms, take),
+            ms,
+            take.phase_offset,
+            take.variant % self.variants,
+        )
         # Twice the intensity is not twice the size: a face has only so far to go.
         ratio = take.intensity / self.usual_intensity
         size = min(ratio, ratio**0.7) * (1.0 if self.loops else _EACH_REPEAT_KEEPS**turn)
@@ -92,7 +111,7 @@ class Primitive:
         tracks = {
             channel: _within_reach(channel, curve) * ends for channel, curve in tracks.items()
         }
-        tracks[Channel.ENERGY] = 0.6 * take.intensity * fade(ms, 700) * fade(ms[-1] - ms, 700)
+        tracks[Channel.ENERGY] = 0.6 * take.intensity * fade(ms, 600) * fade(ms[-1] - ms, 600)
         return _mirrored(tracks) if take.mirror else tracks
 
     def _clock(self, ms: Floats, turn_ms: float, take: Take) -> Floats:

@@ -1,0 +1,151 @@
+"""Plays one utterance: says which sound and which phrase are due at each tick."""
+
+from collections.abc import Iterator
+
+from attrs import Factory, define
+
+from bunraku.actors.utterance import Turn, Utterance
+from bunraku.events.decisions import Ending, SentenceStarted, SoundPlaced, Speech, SpeechCut
+from bunraku.events.entry import Event
+from bunraku.events.inputs import PlaybackReported, SoundSource
+from bunraku.motion.ticks import TICKS_PER_SECOND, to_ticks
+
+PATIENCE_TICKS = 30 * TICKS_PER_SECOND
+
+# On our own clock a stream starts with this much in hand, so that it does not stutter.
+_STREAM_RESERVE_TICKS = to_ticks(300)
+_LONGEST_PHRASE_TICKS = to_ticks(20_000)
+_SHORTEST_PHRASE_TICKS = to_ticks(2000)
+# Past this a correction is a seek, and the gesture starts afresh.
+_LARGEST_DRIFT_TICKS = to_ticks(250)
+
+
+@define
+class Playhead:
+    """`origin` is the tick of position 0. It is None while play waits at `held`."""
+
+    utterance: Utterance
+    host_clock: bool
+    origin: int | None = None
+    held: int = 0
+    paused: bool = False
+    ended: bool = False
+    heard_tick: int | None = None
+    wake_tick: int | None = None
+    motion_id: str | None = None
+    _placed: tuple[int, int] | None = None
+    _phrase: tuple[int, int] | None = None
+    _phrase_origin: int = 0
+    _phrases: dict[str, int] = Factory(dict)
+
+    def position(self, tick: int) -> int:
+        return self.held if self.origin is None else tick - self.origin
+
+    def follow(self, report: PlaybackReported, tick: int, delay_ms: float) -> None:
+        """A report within a tick of where we are changes nothing, or rounding would make jitter."""
+        self.heard_tick, self.paused, self.ended = tick, report.paused, report.ended
+        position: float = self.position(tick)
+        if report.position_ms is not None:
+            position = (report.position_ms - delay_ms) * TICKS_PER_SECOND / 1000
+        if report.paused:
+            self.origin, self.held = None, round(position)
+        elif self.origin is None or abs(position - self.position(tick)) > 0.9:
+            self.origin = tick - round(position)
+
+    def ending(self, tick: int) -> Ending | None:
+        utterance = self.utterance
+        self.heard_tick = tick if self.heard_tick is None else self.heard_tick
+        utterance.lay_out(self.position(tick))
+        begun = self.origin is not None or not self.host_clock or not utterance.known
+        if self.ended or (begun and utterance.whole and self.position(tick) >= utterance.known):
+            return Ending.FAILED if utterance.failed else Ending.DONE
+        if (deadline := self._deadline(tick)) is not None and tick >= deadline:
+            return Ending.FAILED
+        return None
+
+    def play(self, tick: int) -> Iterator[Event]:
+        utterance = self.utterance
+        if not self.host_clock:
+            self._keep_own_time(tick)
+        position, deadline = self.position(tick), self._deadline(tick)
+        self.wake_tick = deadline
+        if self.paused or position < 0:
+            yield from self.cut()
+        if self.origin is None or position >= utterance.known:
+            return
+        changes = [0]
+        if position >= 0:
+            if abs(self.origin - self._phrase_origin) > _LARGEST_DRIFT_TICKS and self.host_clock:
+                yield from self.cut()
+            turn, piece = utterance.turn_at(position), utterance.piece_at(position)
+            if not (
+                self._phrase
+                and self._phrase[0] - _LARGEST_DRIFT_TICKS <= position < self._phrase[1]
+            ):
+                yield from self._start_phrase(turn, position)
+            if self._placed != (piece.start, self.origin):
+                self._placed = piece.start, self.origin
+                yield SoundPlaced(
+                    motion_id=turn.sentence.motion_id,
+                    utterance_id=utterance.id,
+                    start_tick=self.origin + piece.start,
+                    offset=piece.start,
+                    mouth=piece.mouth,
+                    text=None if piece.mouth else turn.sentence.text,
+                    speed=turn.sentence.direction.delivery.speed,
+                )
+            changes = [piece.end, self._phrase[1] if self._phrase else piece.end]
+        soonest = self.origin + min(changes)
+        self.wake_tick = soonest if deadline is None else min(soonest, deadline)
+
+    def cut(self) -> Iterator[Event]:
+        motion_id, self.motion_id, self._placed, self._phrase = self.motion_id, None, None, None
+        if motion_id:
+            yield SpeechCut(motion_id)
+
+    def _deadline(self, tick: int) -> int | None:
+        """When we give up on a host that has gone quiet while we depend on it."""
+        starved = self.utterance.streaming and self.origin is None
+        if self.paused or self.heard_tick is None or not (self.host_clock or starved):
+            return None
+        return self.heard_tick + PATIENCE_TICKS
+
+    def _keep_own_time(self, tick: int) -> None:
+        """Our own clock waits for sound that has not come yet."""
+        utterance, position = self.utterance, self.position(tick)
+        reserve = _STREAM_RESERVE_TICKS if utterance.streaming and self.origin is None else 1
+        if utterance.known - position < reserve:
+            self.origin, self.held = None, min(position, utterance.known)
+        elif self.origin is None:
+            self.origin = tick - position
+
+    def _start_phrase(self, turn: Turn, position: int) -> Iterator[Event]:
+        """A sentence is one phrase, unless it is very long or is a stream that runs on."""
+        utterance, sentence = self.utterance, turn.sentence
+        spoken_end, end = turn.spoken_end, turn.end
+        if utterance.source is SoundSource.STREAM and position >= end:
+            guess = position + _SHORTEST_PHRASE_TICKS * utterance.streaming
+            spoken_end = end = max(utterance.known, guess)
+        if spoken_end - position > _LONGEST_PHRASE_TICKS:
+            span = _LONGEST_PHRASE_TICKS * 3 // 4
+            pauses = utterance.prosody(turn, position, position + span).pauses
+            end = position + max(
+                [p.end_tick - 20 for p in pauses if p.end_tick > span // 2] or [span]
+            )
+        self._phrase, self._phrase_origin = (position, end), self.origin or 0
+        if position >= spoken_end:
+            return
+        count = self._phrases[sentence.motion_id] = self._phrases.get(sentence.motion_id, -1) + 1
+        self.motion_id = sentence.motion_id + (f".{count}" if count else "")
+        phrase_end = min(end, spoken_end)
+        speech = Speech(
+            utterance_id=utterance.id,
+            text=sentence.text,
+            direction=sentence.direction,
+            ticks=(phrase_end if count else spoken_end) - position,
+            phrase_ticks=phrase_end - position,
+            prosody=utterance.prosody(turn, position, phrase_end),
+            word_times=turn.word_times if position == turn.start else None,
+            continued=bool(count),
+        )
+        yield SentenceStarted(self.motion_id, speech)

@@ -1,0 +1,157 @@
+"""One utterance's timeline: its sentences and their sound, laid end to end as they become known.
+
+A position is a tick of that timeline. Playing maps positions to the session's ticks, by our own
+clock or by the host's reports.
+"""
+
+from bisect import bisect_right
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+from attrs import Factory, define, frozen
+
+from bunraku.events.decisions import Sentence
+from bunraku.events.inputs import SoundMeasured, SoundSource, SoundStreamed
+from bunraku.events.private import Private, words
+from bunraku.motion.clip import Clip
+from bunraku.motion.pose import ONE
+from bunraku.motion.prosody import Prosody
+from bunraku.motion.ticks import to_ticks
+from bunraku.speech.accents import prosody_of_mouth
+from bunraku.speech.syllables import prosody_of_text, speaking_ticks, turn_ticks
+from bunraku.speech.word_times import WordTimes
+
+# What a stream without text is taken to last, until more of it has come.
+_GUESSED_TICKS = to_ticks(1500)
+
+
+@frozen
+class Turn:
+    """A sentence's place. It is spoken until `spoken_end`; a directed pause runs on to `end`."""
+
+    sentence: Sentence
+    start: int
+    spoken_end: int
+    end: int
+    prosody: Prosody
+    word_times: Private | None = None
+
+
+class Piece(NamedTuple):
+    """A stretch of the mouth. With no clip, it is to be made from the turn's text."""
+
+    start: int
+    end: int
+    mouth: Clip | None
+
+
+@define
+class Utterance:
+    """`source` is None where nothing will sound. In `measured`, None is a sound that failed."""
+
+    id: str
+    source: SoundSource | None
+    waiting: deque[Sentence]
+    asked: set[str] = Factory(set)
+    measured: dict[str, SoundMeasured | None] = Factory(dict)
+    turns: list[Turn] = Factory(list)
+    pieces: list[Piece] = Factory(list)
+    streaming: bool = False
+    failed: bool = False
+
+    def hear(self, motion_id: str, measured: SoundMeasured | None) -> None:
+        """A stream that came all at once is measured like any recording."""
+        self.measured[motion_id] = measured
+        if self.source is SoundSource.STREAM:
+            self.source, self.streaming = SoundSource.RECORDING, False
+
+    def extend(self, streamed: SoundStreamed) -> None:
+        self.streaming = not streamed.final
+        if streamed.mouth:
+            self.pieces.append(Piece(self.known, self.known + streamed.mouth.ticks, streamed.mouth))
+
+    @property
+    def known(self) -> int:
+        """The position up to which it can be played."""
+        if self.source is SoundSource.STREAM:
+            return self.pieces[-1].end if self.pieces else 0
+        return self.turns[-1].end if self.turns else 0
+
+    @property
+    def whole(self) -> bool:
+        """Nothing more will be added."""
+        return not self.streaming if self.source is SoundSource.STREAM else not self.waiting
+
+    def lay_out(self, position: int) -> None:
+        """Give turns to as many sentences as it takes to reach `position`, if they are ready."""
+        while self.waiting and position >= (start := self.turns[-1].end if self.turns else 0):
+            sentence = self.waiting[0]
+            if self.source is SoundSource.STREAM:
+                if position >= self.known:
+                    return
+                self.turns.append(self._streamed_turn(sentence, start))
+            elif self.source and sentence.motion_id not in self.measured:
+                return
+            elif (sound := self.measured.pop(sentence.motion_id, None)) or sentence.text:
+                self._add_turn(sentence, start, sound)
+            else:
+                self.failed = True
+            self.waiting.popleft()
+
+    def turn_at(self, position: int) -> Turn:
+        return self.turns[bisect_right(self.turns, position, key=lambda turn: turn.start) - 1]
+
+    def piece_at(self, position: int) -> Piece:
+        return self.pieces[bisect_right(self.pieces, position, key=lambda piece: piece.start) - 1]
+
+    def prosody(self, turn: Turn, start: int, end: int) -> Prosody:
+        if self.source is not SoundSource.STREAM:
+            return turn.prosody.between(start - turn.start, end - turn.start)
+        pieces = [piece for piece in self.pieces if piece.end > start and piece.start < end]
+        opening = np.concatenate([piece.mouth.steps[:, 0] for piece in pieces if piece.mouth])
+        heard = prosody_of_mouth(opening[start - pieces[0].start :] / ONE)
+        if self.streaming and self.known < start + _GUESSED_TICKS:
+            # Too little has come to keep time to, so the head keeps a talker's usual pace.
+            heard = prosody_of_text(words(turn.sentence.text) or "talking along " * 4)
+        return heard.between(0, end - start)
+
+    def heard_by(self, position: int | None) -> str:
+        """All of it, for None."""
+        texts = []
+        for turn in self.turns:
+            text = words(turn.sentence.text)
+            if position is not None and position < turn.spoken_end:
+                times = WordTimes.read(text, words(turn.word_times), turn.prosody)
+                text = times.heard_by(position - turn.start)
+            texts.append(text)
+        texts += [words(sentence.text) for sentence in self.waiting if position is None]
+        # Chinese takes no space after its marks.
+        spaced = (text + " " * (text.rstrip("”’")[-1:] < "\u2e80") for text in texts if text)
+        return "".join(spaced).strip()
+
+    def _add_turn(self, sentence: Sentence, start: int, sound: SoundMeasured | None) -> None:
+        text, direction = words(sentence.text), sentence.direction
+        speed = direction.delivery.speed
+        voiced = sound.mouth.ticks if sound else speaking_ticks(text, speed)
+        if sound and self.source is SoundSource.RECORDING:
+            # A recording has its own pauses, and must not be pulled apart.
+            spoken_end = end = start + voiced
+        else:
+            spoken_end = start + turn_ticks(voiced)
+            end = spoken_end + direction.pause_after_ticks
+        prosody = sound.prosody if sound else prosody_of_text(text, speed)
+        word_times = sound.word_times if sound else None
+        self.turns.append(Turn(sentence, start, spoken_end, end, prosody, word_times))
+        self.pieces.append(Piece(start, end, sound.mouth if sound else None))
+
+    def _streamed_turn(self, sentence: Sentence, start: int) -> Turn:
+        """Its length is guessed from its text, and from the sound once all of that has come."""
+        text = words(sentence.text)
+        ticks = turn_ticks(speaking_ticks(text)) if text else _GUESSED_TICKS
+        if not self.streaming:
+            rest = sum(turn_ticks(speaking_ticks(words(s.text))) for s in self.waiting)
+            ticks = max((self.known - start) * turn_ticks(speaking_ticks(text)) // rest, 1)
+        elif len(self.waiting) == 1:
+            ticks = max(ticks, self.known - start)
+        return Turn(sentence, start, start + ticks, start + ticks, prosody_of_text(text))

@@ -1,0 +1,19 @@
+"""What a host asks of a sentence, beyond its words. Anything left out is the planner's to choose."""
+
+from attrs import frozen
+
+from bunraku.motion.delivery import PLAIN, Delivery
+from bunraku.motion.intent import Emotion, Intent
+
+
+@frozen(kw_only=True)
+class Direction:
+    intent: Intent | None = None
+    emotion: Emotion | None = None
+    primitive: str | None = None
+    expression: str | None = None
+    delivery: Delivery = PLAIN
+    pause_after_ticks: int = 0
+
+
+UNDIRECTED = Direction()

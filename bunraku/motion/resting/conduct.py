@@ -1,0 +1,172 @@
+"""How she holds herself: idle, listening, thinking, watching a point, and while a motion plays."""
+
+from collections.abc import Callable, Mapping
+
+from bunraku.motion.dice import Dice
+from bunraku.motion.intent import Intent
+from bunraku.motion.pose import BROWS, Channel
+from bunraku.motion.prosody import Prosody
+from bunraku.motion.resting.bearing import Attention, Bearing
+from bunraku.motion.resting.score import Score, Stretch
+from bunraku.motion.ticks import to_ticks
+
+_STRETCH_TICKS = to_ticks(10_000)
+_WATCHING_TICKS = to_ticks(4000)
+_MOOD_STEP_MS = 2500
+_SPEAKING_BLINK_MS = 2350
+_BLINK_MS = {Attention.IDLE: 3450, Attention.LISTENING: 3200, Attention.THINKING: 4000}
+# The left brow, the right brow and the smile.
+_FACES = {
+    Attention.IDLE: (0.0, 0.0, 0.0),
+    Attention.LISTENING: (0.22, 0.22, 0.15),
+    Attention.THINKING: (0.25, -0.25, -0.15),
+}
+# These gestures have a gaze of their own, or mean something only to the viewer's face.
+_NO_GLANCES = frozenset(Intent) - {Intent.EXPLAIN, Intent.IDLE}
+
+
+def at_rest(before: Stretch, tick: int, bearing: Bearing, dice: Dice) -> Stretch:
+    score = Score(before, tick, dice)
+    if bearing.target:
+        end_tick = tick + _WATCHING_TICKS
+        _watch(score, bearing, end_tick)
+    else:
+        end_tick = _RESTING[bearing.attention](score, min(bearing.liveliness, 1.5))
+    _face(score, bearing, _FACES[bearing.attention], end_tick)
+    return score.close(end_tick, _BLINK_MS[bearing.attention])
+
+
+def in_motion(
+    before: Stretch,
+    tick: int,
+    end_tick: int,
+    bearing: Bearing,
+    speech: tuple[Intent, Prosody] | None,
+    dice: Dice,
+) -> Stretch:
+    """Face the viewer, leave the head to the motion, and blink where the voice pauses."""
+    score, size = Score(before, tick, dice), min(bearing.scale, 1.4)
+    _stand(score, tick, 0, 0, 600)
+    _face(score, bearing, _FACES[Attention.IDLE], end_tick)
+    if bearing.target:
+        _watch(score, bearing, end_tick)
+    else:
+        score.look(tick, 0, 0, head=0, head_ms=450)
+        settled = _glance_while_speaking(score, *speech, size) if speech else tick
+        score.dwell(settled, end_tick, 0, 0, size)
+    if speech:
+        for pause_tick in (*(pause.start_tick for pause in speech[1].pauses), speech[1].last_tick):
+            score.invite_blink(tick + pause_tick)
+    return score.close(end_tick, _SPEAKING_BLINK_MS)
+
+
+def _glance_while_speaking(score: Score, intent: Intent, prosody: Prosody, size: float) -> int:
+    """Speakers look away as a thought begins, for about two seconds, and are back before its end."""
+    dice, settled = score.dice, score.tick
+    back_by = score.tick + prosody.last_tick - to_ticks(600)
+    # The head moves with the voice, so glances start on its accents.
+    starts = [score.tick + accent.tick - 16 for accent in prosody.accents]
+    free_from = score.tick + (to_ticks(2500) if intent in _NO_GLANCES else 0)
+    head = 0.08 if intent in (Intent.AGREE, Intent.DENY) else 0.22
+    for start in starts if intent is not Intent.THINKING else ():
+        if free_from <= start < back_by - to_ticks(700) and dice.chance(0.4):
+            x, y = dice.sign() * dice.uniform(0.35, 0.6) * size, dice.uniform(-0.25, 0.35) * size
+            wanted = min(start + to_ticks(dice.uniform(1200, 2300)), back_by)
+            back = max((at for at in starts if start + 40 < at <= wanted), default=wanted)
+            score.dwell(settled, start, 0, 0, size)
+            score.look(start, x, y, head=head, head_ms=420)
+            score.dwell(start, back, x, y, size)
+            score.look(back, 0, 0, head=head, head_ms=420)
+            settled, free_from = back, back + to_ticks(dice.uniform(2000, 4500))
+    return settled
+
+
+def _idle(score: Score, size: float) -> int:
+    """Mostly at ease and facing front, with a look about or a shift of weight now and then."""
+    dice, at = score.dice, score.tick
+    score.look(at, 0, 0, head=0, head_ms=900)
+    score.glide(at, 1200, Channel.BODY_PITCH, 0)
+    while at < score.tick + _STRETCH_TICKS:
+        start, at = at, at + to_ticks(dice.log_normal(3600, 0.45))
+        score.dwell(start, at, 0, 0, size)
+        if dice.chance(0.3):
+            _stand(score, at, dice.uniform(-0.22, 0.22) * size, 0, dice.uniform(1300, 2200))
+            continue
+        for _ in range(2 if dice.chance(0.25) else 1):
+            x, y = dice.sign() * dice.uniform(0.25, 0.7) * size, dice.uniform(-0.35, 0.25) * size
+            at = _gaze_at(score, at, x, y, dice.log_normal(1700, 0.35), size)
+        score.look(at, 0, 0, head=0, head_ms=dice.uniform(750, 1150))
+    return at + 20
+
+
+def _listening(score: Score, size: float) -> int:
+    """Leaning in with her eyes on the speaker, nodding him along, and seldom glancing away."""
+    dice, at = score.dice, score.tick
+    score.look(at, 0, 0, head=0, head_ms=500)
+    _stand(score, at, dice.sign() * dice.uniform(0.12, 0.22) * size, -0.15 * size, 900)
+    while at < score.tick + _STRETCH_TICKS:
+        start, at = at, at + to_ticks(dice.log_normal(2600, 0.3))
+        score.dwell(start, at, 0, 0, size)
+        if dice.chance(0.2):
+            x, y = dice.sign() * dice.uniform(0.25, 0.4) * size, -0.15 * size
+            score.saccade(at, x, y)
+            at += to_ticks(dice.uniform(800, 1300))
+            score.saccade(at, 0, 0)
+            continue
+        depth = dice.uniform(0.14, 0.26) * size
+        for _ in range(dice.pick((1, 1, 1, 2, 2, 3))):
+            down_ms = dice.uniform(230, 290)
+            score.glide(at, down_ms, Channel.HEAD_PITCH, -depth)
+            score.glide(at + to_ticks(0.85 * down_ms), 1.2 * down_ms, Channel.HEAD_PITCH, 0)
+            at, depth = at + to_ticks(1.8 * down_ms), 0.65 * depth
+    return at + 20
+
+
+def _thinking(score: Score, size: float) -> int:
+    """Eyes up or down and to one side, moving on every few seconds, with the head tipped."""
+    dice, at, side = score.dice, score.tick, score.dice.sign()
+    while at < score.tick + _STRETCH_TICKS:
+        side *= -1 if dice.chance(0.3) else 1
+        _stand(score, at + 8, side * dice.uniform(0.18, 0.32) * size, 0, dice.uniform(900, 1400))
+        y = dice.uniform(0.25, 0.55) * (1 if dice.chance(0.65) else -0.8)
+        x = side * dice.uniform(0.45, 0.7)
+        at = _gaze_at(score, at, x * size, y * size, dice.log_normal(3200, 0.3), size)
+    return at
+
+
+_RESTING: Mapping[Attention, Callable[[Score, float], int]] = {
+    Attention.IDLE: _idle,
+    Attention.LISTENING: _listening,
+    Attention.THINKING: _thinking,
+}
+
+
+def _watch(score: Score, bearing: Bearing, end_tick: int) -> None:
+    """The eyes go all the way however calm she is, since the host asked them to."""
+    assert bearing.target is not None
+    x, y = (0.9 * value for value in bearing.target)
+    score.look(score.tick, x, y, head=0.55 * min(0.3 + 0.7 * bearing.scale, 1.3), head_ms=560)
+    score.dwell(score.tick, end_tick, x, y, 0.4 * min(bearing.scale, 1))
+
+
+def _gaze_at(score: Score, tick: int, x: float, y: float, length_ms: float, size: float) -> int:
+    end_tick = tick + to_ticks(length_ms)
+    score.look(tick, x, y, head=0.4, head_ms=score.dice.uniform(750, 1150))
+    score.dwell(tick, end_tick, x, y, size)
+    return end_tick
+
+
+def _stand(score: Score, tick: int, tilt: float, rise: float, length_ms: float) -> None:
+    score.glide(tick, length_ms, Channel.HEAD_ROLL, tilt)
+    score.glide(tick + 10, 1.3 * length_ms, Channel.BODY_ROLL, tilt * score.dice.uniform(0.5, 1))
+    score.glide(tick + 10, 1.3 * length_ms, Channel.BODY_PITCH, rise)
+
+
+def _face(score: Score, bearing: Bearing, face: tuple[float, ...], end_tick: int) -> None:
+    """The mood shows as a trace of a smile or a frown, which ebbs a step at a time."""
+    size = min(bearing.scale, 1.3)
+    for at in range(score.tick, end_tick, to_ticks(_MOOD_STEP_MS)):
+        cheer = bearing.mood.at(at)
+        moods = (0.2 * min(cheer, 0), 0.2 * min(cheer, 0), 0.28 * cheer)
+        for channel, own, mood in zip((*BROWS, Channel.MOUTH_SMILE), face, moods, strict=True):
+            score.glide(at, _MOOD_STEP_MS if at > score.tick else 600, channel, size * (own + mood))
