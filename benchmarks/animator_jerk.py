@@ -21,12 +21,18 @@ def main(samples: Path) -> None:
     peaks: dict[Channel, list[float]] = {channel: [] for channel in Channel}
     for settings in sorted(samples.glob("*/*.model3.json")):
         fit = fit_model(load_model(settings))
+        # Where a default is at the end of its range, one side is stretched, and its jerk with it.
+        lopsided = {
+            link.channel
+            for link in fit.links
+            if fit.response(link).rest != fit.model.parameters[link.parameter_id].default
+        }
         for path in settings.parent.rglob("*.motion3.json"):
             motion, _ = import_motion(path, fit)
             seconds = np.arange(0, motion.facts.duration_ms / 1000, 1 / 60)
             for channel, curve in motion.curves.items():
                 values = np.interp(seconds, curve.seconds, curve.values)
-                if np.ptp(values) > 0.05:
+                if np.ptp(values) > 0.05 and channel not in lopsided:
                     peaks[channel].append(np.abs(np.diff(values, 3)).max() * 60**3)
     print(f"{'channels':14}{'curves':>8}{'median':>8}{'p90':>8}{'limit':>8}")
     for name, channels in GROUPS.items():

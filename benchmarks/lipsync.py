@@ -21,7 +21,8 @@ from scipy.signal import resample_poly
 from bunraku.motion.curves import blur
 from bunraku.motion.pose import Floats
 from bunraku.motion.ticks import TICKS_PER_SECOND
-from bunraku.speech.mouth import Phoneme, read_mouth
+from bunraku.speech.mouth import read_mouth
+from bunraku.speech.phoneme import Phoneme
 from training.mouth import piper_voice
 from training.mouth.recording import Recording, Timed, sentences
 

@@ -6,6 +6,7 @@ from bunraku.motion.intent import Emotion, Intent, Priority
 from bunraku.motion.pose import CHANNELS
 from bunraku.motion.primitives import ALIASES, PRIMITIVES
 from bunraku.motion.status import Status
+from tests.shows import bursts, pieces
 
 SENTENCES = {
     "idle": "……",
@@ -65,6 +66,8 @@ _texts = st.lists(st.sampled_from(list(SENTENCES.values())), min_size=1, max_siz
 _messages = st.one_of(
     _message("say", {"text": _texts}, intent=_of(Intent), emotion=_of(Emotion)),
     _message("interrupt", utteranceId=st.sampled_from(["u1", "u2", "nobody"])),
+    _message("attend", {"mode": st.sampled_from(["idle", "listening", "thinking"])}),
+    _message("lookAt", x=st.floats(-1, 1), y=st.floats(-1, 1)),
     _message("status", {"status": _of(Status)}),
     _message("play", {"name": _names}, intensity=st.floats(0, 1), repeat=st.integers(1, 3)),
     _message("play", {"plan": _plans}),
@@ -72,10 +75,29 @@ _messages = st.one_of(
 )
 
 
+_playback = _message(
+    "playback",
+    {"id": st.just("own")},
+    positionMs=st.integers(0, 5000),
+    paused=st.booleans(),
+    ended=st.sampled_from([False, False, True]),
+)
+_SYLLABLES = bursts([(0.05, 0.3), (0.45, 0.8)], 1)
+_sound = st.sampled_from([1, 801, 9000, 32_000]).map(
+    lambda size: pieces("own", _SYLLABLES[: size // 2 + 1], size)[0] | {"final": False}
+)
+
+
 @st.composite
 def scripts(draw):
-    at_ms, script = 0, []
-    for message in draw(st.lists(_messages, min_size=1, max_size=12)):
+    at_ms, script, messages = 0, [], draw(st.lists(_messages, min_size=1, max_size=12))
+    if draw(st.booleans()):
+        # One utterance more, perhaps streamed, perhaps on a host's clock that jumps about.
+        clock = draw(st.sampled_from(["stage", "host"]))
+        later = draw(st.lists(st.one_of(_playback, _sound), max_size=8))
+        first = {"type": "say", "id": "own", "text": draw(_texts), "clock": clock}
+        messages = [first, *draw(st.permutations(messages + later))]
+    for message in messages:
         at_ms += draw(st.sampled_from([0, 17, 50, 130, 400, 900, 2100]))
         script.append(message | {"atMs": at_ms})
     return script + draw(st.sampled_from([[], [{"type": "end", "atMs": at_ms + 300}]]))

@@ -1,5 +1,6 @@
 """Perform scripts in tests: in this process, or through the command line."""
 
+import base64
 import contextlib
 import io
 import json
@@ -65,14 +66,14 @@ class Show:
         return [event for event in events if isinstance(event, kind)]
 
 
-def perform(*messages, seed=1, intensity=1.0, character=PUPPET, log=None):
+def perform(*messages, seed=1, intensity=1.0, character=PUPPET, log=None, delay_ms=0.0):
     """A plain string stands for a `say` of it."""
     contents = [
         (f"line {number}", {"type": "say", "text": item} if isinstance(item, str) else item)
         for number, item in enumerate(messages, 1)
     ]
     script = script_of(contents, Path(), Catalogue())
-    session, log = new_session(character, seed, intensity), log or memory_log()
+    session, log = new_session(character, seed, intensity, delay_ms), log or memory_log()
     footage, reports, warnings = Footage(io.BytesIO(), keeps_frames=True), [], []
     spectator = performance.Spectator(session.session_id, footage, reports.append, warnings.append)
     performance.perform(script, session, character.voice, log, spectator)
@@ -143,16 +144,38 @@ def read_frames(path):
     return [json.loads(line) for line in Path(path).read_text("utf-8").splitlines()]
 
 
-def bursts(spans, seconds, rate=16_000, gain=0.3):
+def bursts(spans, seconds, rate=16_000, gain=0.3, hertz=150):
     """A buzzing "ah" during each (start, end) in seconds, and silence between."""
     t = np.arange(round(seconds * rate)) / rate
-    harmonics = np.arange(1, 25)[:, None] * 150
+    harmonics = np.arange(1, 25)[:, None] * hertz
     formants = np.exp(-(((harmonics - 800) / 250) ** 2)) + np.exp(
         -(((harmonics - 1300) / 300) ** 2)
     )
     tone = ((formants + 0.05) * np.sin(2 * np.pi * harmonics * t)).sum(axis=0)
     on = sum(np.clip(np.minimum(t - start, end - t) / 0.02, 0, 1) for start, end in spans)
     return (gain * on * tone / np.abs(tone).max()).astype(np.float32)
+
+
+def pieces(name, samples, size, rate=16_000, paced=False, **fields):
+    """`audio` messages of `size` bytes each: all at once, or as fast as they would be recorded."""
+    pcm = np.rint(samples * 32767).astype("<i2").tobytes()
+    return [
+        at(
+            paced * min(start + size, len(pcm)) * 500 / rate,
+            "audio",
+            id=name,
+            pcmBase64=base64.b64encode(pcm[start : start + size]).decode(),
+            sampleRate=rate,
+            final=start + size >= len(pcm),
+            **fields,
+        )
+        for start in range(0, len(pcm), size)
+    ]
+
+
+def onsets(mouth):
+    """The times, in ms, at which the mouth opens."""
+    return np.flatnonzero(np.diff((mouth > 0.25).astype(int), prepend=0) == 1) * 1000 / 60
 
 
 def write_bursts(name, spans, seconds):

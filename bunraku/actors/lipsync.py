@@ -16,9 +16,9 @@ class LipSync(Actor):
     def react(self, event: Stimulus, at_tick: int) -> Iterator[Event]:
         if isinstance(event, SoundPlaced):
             mouth = event.mouth or pulses(words(event.text), event.speed)
-            yield MouthShaped(event.motion_id, mouth, event.start_tick)
+            yield MouthShaped(event.motion_id, mouth, event.start_tick, event.ticks)
 
     def restart(self, event: Stimulus, at_tick: int) -> Iterator[Event]:
         if isinstance(event, SoundPlaced):
             mouth = event.mouth or pulses("la" * (len(words(event.text)) // 4 + 1))
-            yield MouthShaped(event.motion_id, mouth, event.start_tick)
+            yield MouthShaped(event.motion_id, mouth, event.start_tick, event.ticks)

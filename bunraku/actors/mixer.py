@@ -70,12 +70,12 @@ class Mixer(Actor):
                 yield PoseAnnounced(motion_id, *self.deck.gesture())
             case ClipAccepted():
                 yield from self._start(event, at_tick)
-            case MouthShaped(motion_id, clip, start_tick):
+            case MouthShaped(motion_id, clip, start_tick, ticks):
                 if at_tick < self.mouth_until:
                     yield Cued(Release(Layer.LIP_SYNC))
-                self.mouth_until = start_tick + clip.ticks
-                if at_tick < self.mouth_until:
-                    yield Cued(Play(Layer.LIP_SYNC, clip, start_tick, motion_id))
+                padding = max(ticks - clip.ticks, 0)
+                self.mouth_until = start_tick + clip.ticks + padding
+                yield Cued(Play(Layer.LIP_SYNC, clip, start_tick, motion_id, padding=padding))
             case SpeechCut(cut):
                 yield Cued(Release(Layer.LIP_SYNC))
                 yield from self._stop([m for m in self.playing if m.motion_id == cut], at_tick)

@@ -12,7 +12,7 @@ from bunraku.motion.ticks import TICKS_PER_SECOND, to_ticks
 
 PATIENCE_TICKS = 30 * TICKS_PER_SECOND
 
-# On our own clock a stream starts with this much in hand, so that it does not stutter.
+# On our own clock a stream starts this long after its sound does, so that it does not stutter.
 _STREAM_RESERVE_TICKS = to_ticks(300)
 _LONGEST_PHRASE_TICKS = to_ticks(20_000)
 _SHORTEST_PHRASE_TICKS = to_ticks(2000)
@@ -33,6 +33,7 @@ class Playhead:
     heard_tick: int | None = None
     wake_tick: int | None = None
     motion_id: str | None = None
+    _start_tick: int | None = None
     _placed: tuple[int, int] | None = None
     _phrase: tuple[int, int] | None = None
     _phrase_origin: int = 0
@@ -68,7 +69,7 @@ class Playhead:
         if not self.host_clock:
             self._keep_own_time(tick)
         position, deadline = self.position(tick), self._deadline(tick)
-        self.wake_tick = deadline
+        self.wake_tick = self._start_tick or deadline
         if self.paused or position < 0:
             yield from self.cut()
         if self.origin is None or position >= utterance.known:
@@ -90,6 +91,7 @@ class Playhead:
                     utterance_id=utterance.id,
                     start_tick=self.origin + piece.start,
                     offset=piece.start,
+                    ticks=piece.end - piece.start,
                     mouth=piece.mouth,
                     text=None if piece.mouth else turn.sentence.text,
                     speed=turn.sentence.direction.delivery.speed,
@@ -105,7 +107,7 @@ class Playhead:
 
     def _deadline(self, tick: int) -> int | None:
         """When we give up on a host that has gone quiet while we depend on it."""
-        starved = self.utterance.streaming and self.origin is None
+        starved = self.utterance.streaming and self.position(tick) >= self.utterance.known
         if self.paused or self.heard_tick is None or not (self.host_clock or starved):
             return None
         return self.heard_tick + PATIENCE_TICKS
@@ -113,11 +115,12 @@ class Playhead:
     def _keep_own_time(self, tick: int) -> None:
         """Our own clock waits for sound that has not come yet."""
         utterance, position = self.utterance, self.position(tick)
-        reserve = _STREAM_RESERVE_TICKS if utterance.streaming and self.origin is None else 1
-        if utterance.known - position < reserve:
-            self.origin, self.held = None, min(position, utterance.known)
+        if position >= utterance.known:
+            self.origin, self.held = None, utterance.known
         elif self.origin is None:
-            self.origin = tick - position
+            self._start_tick = self._start_tick or tick + _STREAM_RESERVE_TICKS
+            if tick >= self._start_tick or not utterance.streaming:
+                self.origin, self._start_tick = tick - position, None
 
     def _start_phrase(self, turn: Turn, position: int) -> Iterator[Event]:
         """A sentence is one phrase, unless it is very long or is a stream that runs on."""

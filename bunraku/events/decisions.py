@@ -69,13 +69,14 @@ class SoundPlaced:
     """The sound under the playhead, and the tick at which it began or would have begun.
 
     Without a `mouth` there is no sound, and `text` gives the timing. `offset` is the tick of the
-    utterance's own sound at which this piece starts.
+    utterance's own sound at which this piece starts, and `ticks` includes the pause after it.
     """
 
     motion_id: str
     utterance_id: str
     start_tick: int
     offset: int
+    ticks: int
     mouth: Clip | None
     text: Private | None = None
     speed: float = 1.0
@@ -83,9 +84,12 @@ class SoundPlaced:
 
 @frozen
 class MouthShaped:
+    """Lip-sync keeps the mouth for `ticks`, shut once the clip has ended."""
+
     motion_id: str
     clip: Clip
     start_tick: int
+    ticks: int
 
 
 @frozen

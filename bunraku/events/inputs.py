@@ -136,7 +136,7 @@ class StallNoticed:
 
 @frozen
 class SoundMeasured:
-    """A sentence's sound, as a mouth and a rhythm. `word_times` is there if its text was aligned."""
+    """A sentence's sound, as a mouth and a rhythm. `word_times` come from aligning its text."""
 
     motion_id: str
     mouth: Clip

@@ -1,8 +1,10 @@
 """Sound through a device, with the frames held back until their sound is heard."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+import numpy as np
 from attrs import Factory, define
 
 from bunraku.actors.clocks import RealTime
@@ -11,6 +13,17 @@ from bunraku.events.entry import Entry
 from bunraku.motion.mixer import Frames
 from bunraku.speech.sound import Sound
 from bunraku.speech.speaker import Speaker
+
+# The speaker resamples what it is given at once, which for a long recording would stall frames.
+_SLICE_S = 2
+_OVERLAP_S = 0.02
+
+
+class _Slice(NamedTuple):
+    at_s: float
+    sound: Sound
+    start: int
+    end: int
 
 
 @define
@@ -28,21 +41,25 @@ class Playing:
     lead_s: float
     delay_s: float
     _held: deque[Frames] = Factory(deque)
+    _slices: deque[_Slice] = Factory(deque)
 
     def entries(self, entries: Sequence[Entry]) -> None:
         self.audience.entries(entries)
 
     def frames(self, frames: Frames) -> None:
+        self._book()
         self._held.append(frames)
         now_s = self.clock.now_s() - self.lead_s - max(self.delay_s, 0)
         while self._held and self.clock.time_of(self._held[0].start_tick) <= now_s:
             self.audience.frames(self._held.popleft())
 
     def sound(self, start_tick: int, sound: Sound) -> None:
-        self.speaker.play(sound, self._booked_for(start_tick))
+        self._slices.extend(_sliced(sound, self._booked_for(start_tick)))
+        self._book()
         self.audience.sound(start_tick, sound)
 
     def hush(self, tick: int) -> None:
+        self._slices.clear()
         self.speaker.cut(self._booked_for(tick))
         self.audience.hush(tick)
 
@@ -53,5 +70,23 @@ class Playing:
         while self._held:
             self.audience.frames(self._held.popleft())
 
+    def _book(self) -> None:
+        while self._slices and self._slices[0].at_s < self.clock.now_s() + self.lead_s + _SLICE_S:
+            at_s, sound, start, end = self._slices.popleft()
+            samples = sound.samples[start:end].copy()
+            ramp = np.linspace(0, 1, round(_OVERLAP_S * sound.rate), dtype=np.float32)
+            if start:
+                samples[: len(ramp)] *= ramp
+            if end < len(sound.samples):
+                samples[-len(ramp) :] *= 1 - ramp
+            self.speaker.play(Sound(samples, sound.rate), at_s)
+
     def _booked_for(self, tick: int) -> float:
         return self.clock.time_of(tick) + self.lead_s - min(self.delay_s, 0)
+
+
+def _sliced(sound: Sound, at_s: float) -> Iterator[_Slice]:
+    """Neighbours overlap, and fade across each other so that they add up to the whole."""
+    length, overlap = _SLICE_S * sound.rate, round(_OVERLAP_S * sound.rate)
+    for start in range(0, max(len(sound.samples) - overlap, 1), length):
+        yield _Slice(at_s + start / sound.rate, sound, start, start + length + overlap)

@@ -64,7 +64,7 @@ def script_of(contents: Sequence[tuple[str, object]], folder: Path, catalogue: C
     arrivals: list[tuple[int, Delivered]] = []
     for index, (tick, place, message) in enumerate(placed):
         if isinstance(message, AudioPiece) and last_pieces[message.id] is message:
-            # A script has no more to send, so its last piece ends the sound even if it does not say so.
+            # A script has no more to send, so its last piece ends the sound, final or not.
             message = evolve(message, final=True)
         with at(place):
             arrivals += [(tick, delivered) for delivered in reception.admit(message)]

@@ -1,4 +1,4 @@
-"""What a host asks of a sentence, beyond its words. Anything left out is the planner's to choose."""
+"""What a host asks of a sentence, beyond its words. What it leaves out, the planner chooses."""
 
 from attrs import frozen
 

@@ -22,7 +22,7 @@ class Limit:
 DEFAULT_LIMITS: Mapping[Channel, Limit] = {
     **dict.fromkeys(HEAD, Limit(6, 80, 4_000)),
     **dict.fromkeys(BODY, Limit(5, 60, 4_500)),
-    **dict.fromkeys((*BROWS, Channel.MOUTH_SMILE), Limit(8, 160, 12_000)),
+    **dict.fromkeys((*BROWS, Channel.MOUTH_SMILE), Limit(8, 160, 10_000)),
     **dict.fromkeys((*GAZE, *EYELIDS, Channel.MOUTH_OPEN), Limit(30)),
     **dict.fromkeys((Channel.BREATH, Channel.ENERGY), Limit(4, 40)),
 }

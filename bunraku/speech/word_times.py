@@ -1,4 +1,4 @@
-"""When each word of a sentence is said: as aligned with its sound, else as its syllables suggest."""
+"""When each word of a sentence is said: as aligned with its sound, else by its syllables."""
 
 from attrs import frozen
 

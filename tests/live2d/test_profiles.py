@@ -195,3 +195,11 @@ def test_a_bad_profile_names_its_file_and_field():
     profile = write_json("p.json", {"forbiddenCombos": [{"primitive": "nod"}]})
     done = cli("say", "Hi", "--model", make_model(), "--profile", profile)
     assert (done.status, done.err) == (2, 'error: p.json: "forbiddenCombos[0].reason" is missing\n')
+
+
+def test_each_vowel_goes_to_its_own_parameter_where_a_model_has_them():
+    model = make_model(parameters=STANDARD | {f"ParamMouth{v}": UNIT for v in "AIUEO"})
+    for word, vowel in (("tan", "A"), ("tin", "I"), ("tun", "U"), ("ten", "E"), ("ton", "O")):
+        values = sent(model, say(f"{word} {word}"))
+        assert max("AIUEO", key=lambda v: values[f"ParamMouth{v}"].max()) == vowel
+        assert values["ParamMouthOpenY"].max() > 0.4

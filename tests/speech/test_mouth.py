@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bunraku.speech.mouth import Mouth, MouthStream, Phoneme, read_mouth
+from bunraku.speech.mouth import Mouth, MouthStream, read_mouth
+from bunraku.speech.phoneme import Phoneme
 
 RATE = 16_000
 BURSTS_S = ((0.5, 0.8), (1.3, 2.1), (2.5, 2.65))

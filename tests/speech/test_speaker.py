@@ -182,7 +182,7 @@ def test_a_busy_device_says_so_and_is_let_go(card):
 
 @pytest.mark.parametrize(
     ("error", "fix"),
-    [("ImportError", r"bunraku\[sound\]"), ("OSError", "libportaudio2"), ("Exception", "start")],
+    [("ImportError", r"\.\[sound\]"), ("OSError", "libportaudio2"), ("Exception", "start")],
 )
 def test_a_missing_library_is_named(monkeypatch, tmp_path, error, fix):
     (tmp_path / "sounddevice.py").write_text(f"raise {error}")

@@ -56,7 +56,7 @@ except VoiceFailed as error:
 
 def test_without_the_extra_the_error_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "piper", None)
-    with pytest.raises(BadInput, match=r'pip install "bunraku\[piper\]"'):
+    with pytest.raises(BadInput, match=r'pip install "\.\[piper\]"'):
         choose_voice(f"piper:{NAME}")
 
 

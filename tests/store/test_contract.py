@@ -28,7 +28,7 @@ def said(text):
 def test_entries_come_back_in_order_with_their_texts_and_clips(log):
     clip = Clip.quantize({Channel.MOUTH_OPEN: np.linspace(0, 1, 9)})
     entries = [said(f"'); DROP TABLE texts; 第{n}句") for n in range(1200)]
-    entries.append(Entry(4, 1001, "lip-sync", MouthShaped("m", clip, 4)))
+    entries.append(Entry(4, 1001, "lip-sync", MouthShaped("m", clip, 4, 9)))
     log.append("s", 1, entries)
     assert list(log.read("s")) == list(enumerate(entries, 1))
     ((version, last),) = log.read("s", 1201)

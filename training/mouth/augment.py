@@ -5,7 +5,6 @@ from numpy.random import Generator
 from scipy.signal import butter, fftconvolve, lfilter, sawtooth, square
 
 from bunraku.motion.pose import Floats
-from bunraku.speech.mouth._mouth import Phoneme
 from bunraku.speech.mouth._sounds import Sound
 from bunraku.speech.mouth._spectrum import (
     BAND_EDGES_HZ,
@@ -15,6 +14,7 @@ from bunraku.speech.mouth._spectrum import (
     Leveller,
 )
 from bunraku.speech.mouth._timeline import timeline
+from bunraku.speech.phoneme import Phoneme
 from training.mouth.recording import Recording
 
 Example = tuple[Floats, Floats]

@@ -26,13 +26,17 @@ class Layer(IntEnum):
 
 @frozen
 class Play:
-    """Play a clip to its end or, if `held`, stay on its last row until the layer is released."""
+    """Play a clip to its end or, if `held`, stay on its last row until the layer is released.
+
+    For `padding` ticks after its end it keeps its channels, at neutral.
+    """
 
     layer: Layer
     clip: Clip
     start_tick: int
     motion_id: str | None = None
     held: bool = False
+    padding: int = 0
 
 
 @frozen

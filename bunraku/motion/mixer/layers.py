@@ -56,17 +56,23 @@ class Layers:
         rows = np.tile(NEUTRAL_STEPS, (len(ticks), 1))
         for _, play in self.plays:
             if play.start_tick <= ticks[0]:
-                within = np.minimum(ticks - play.start_tick, play.clip.ticks - 1)
-                rows[:, [c.column for c in play.clip.channels]] = play.clip.steps[within]
+                columns = [channel.column for channel in play.clip.channels]
+                rows[:, columns] = _read(play, play.clip.steps, ticks, NEUTRAL_STEPS[columns])
         return rows
 
     def lips(self, ticks: Steps) -> Steps:
         """The shape and the vowels' shares that lip-sync gives. Otherwise the mouth says "a"."""
         for _, play in reversed(self.plays):
             if play.start_tick <= ticks[0] and play.clip.lips.size:
-                return play.clip.lips[np.minimum(ticks - play.start_tick, play.clip.ticks - 1)]
+                return _read(play, play.clip.lips, ticks, PLAIN_LIPS)
         return np.tile(PLAIN_LIPS, (len(ticks), 1))
 
 
+def _read(play: Play, steps: Steps, ticks: Steps, neutral: Steps) -> Steps:
+    elapsed = ticks - play.start_tick
+    rows = steps[np.minimum(elapsed, len(steps) - 1)]
+    return np.where(elapsed[:, None] < len(steps), rows, neutral) if play.padding else rows
+
+
 def _end(play: Play) -> int:
-    return play.start_tick + play.clip.ticks
+    return play.start_tick + play.clip.ticks + play.padding

@@ -61,7 +61,7 @@ def in_motion(
 
 
 def _glance_while_speaking(score: Score, intent: Intent, prosody: Prosody, size: float) -> int:
-    """Speakers look away as a thought begins, for about two seconds, and are back before its end."""
+    """Speakers look away as a thought begins, for some two seconds, and are back by its end."""
     dice, settled = score.dice, score.tick
     back_by = score.tick + prosody.last_tick - to_ticks(600)
     # The head moves with the voice, so glances start on its accents.

@@ -80,7 +80,7 @@ class Score:
         reach = to_ticks(0.45 * blink_median_ms)
         last = self._last_blink
         due = min(self._next_blink, max(last + to_ticks(2.5 * blink_median_ms), self.tick))
-        blinks = []
+        blinks: list[Blink] = []
         while True:
             soonest = max(self.tick, last + _CLOSEST_BLINKS_TICKS)
             near = [at for at in self._blink_chances if abs(at - due) <= reach and at >= soonest]

@@ -1,7 +1,7 @@
 """Reads the movement of a mouth from speech. `docs/lipsync.md` explains the method."""
 
-from bunraku.speech.mouth._mouth import Mouth, Phoneme, WordSpan
+from bunraku.speech.mouth._mouth import Mouth, WordSpan
 from bunraku.speech.mouth._reading import read_mouth
 from bunraku.speech.mouth._stream import MouthStream
 
-__all__ = ["Mouth", "MouthStream", "Phoneme", "WordSpan", "read_mouth"]
+__all__ = ["Mouth", "MouthStream", "WordSpan", "read_mouth"]

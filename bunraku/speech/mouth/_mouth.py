@@ -11,15 +11,6 @@ _SAME_VALUES = cmp_using(eq=np.array_equal)
 
 
 @frozen
-class Phoneme:
-    """`label` is IPA, or "sil" for silence."""
-
-    label: str
-    start_s: float
-    end_s: float
-
-
-@frozen
 class WordSpan:
     """When `text[start:end]` is said. Each Chinese character counts as a word."""
 

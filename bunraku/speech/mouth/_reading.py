@@ -9,12 +9,13 @@ from bunraku.motion.pose import Floats
 from bunraku.speech.mouth._alignment import align
 from bunraku.speech.mouth._hearing import Hearing, ticks_in
 from bunraku.speech.mouth._lips import Lips
-from bunraku.speech.mouth._mouth import Mouth, Phoneme
+from bunraku.speech.mouth._mouth import Mouth
 from bunraku.speech.mouth._sounds import CLOSURES, Sound
 from bunraku.speech.mouth._spectrum import FRAMES_PER_SECOND, Samples
 from bunraku.speech.mouth._stream import MouthStream, require_mono
 from bunraku.speech.mouth._timeline import timeline
 from bunraku.speech.mouth._words import words_in
+from bunraku.speech.phoneme import Phoneme
 
 _LONGEST_ALIGNED_S = 600
 _MOST_CHARACTERS = 20_000

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from bunraku.motion.pose import Floats
-from bunraku.speech.mouth._mouth import Phoneme
 from bunraku.speech.mouth._sounds import CLOSURES, Sound, sounds_of
 from bunraku.speech.mouth._spectrum import FRAMES_PER_SECOND
+from bunraku.speech.phoneme import Phoneme
 
 # In frames. Anything shorter could fall between two ticks.
 _SHORTEST_CLOSURE = 4

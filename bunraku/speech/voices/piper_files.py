@@ -6,7 +6,7 @@ from pathlib import Path
 from bunraku.errors import BadInput
 from bunraku.wire import shown
 
-INSTALL_PIPER = 'it needs the extra piper: pip install "bunraku[piper]"'
+INSTALL_PIPER = 'it needs the piper extra: pip install ".[piper]" in a checkout'
 REPOSITORY = "rhasspy/piper-voices"
 
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")

@@ -1,0 +1,158 @@
+"""How alive she looks, measured on the frames sent: while speaking, take after take, and idle.
+
+Usage: python -m benchmarks.liveliness [SHARED], the folder with the recordings and the measures.
+
+Accents and pauses are found here by loudness alone, apart from the product's own analysis.
+"""
+
+import importlib
+import json
+import sys
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.shows import Show, perform
+from bunraku.motion.curves import blur
+from bunraku.motion.pose import BROWS, HEAD, Channel, Floats
+from bunraku.speech.sound import read_sound
+
+Measure = Callable[..., dict[str, Any]]
+
+SEEDS = range(5)
+NEAR_TICKS = 6
+REPLY = (
+    "Hello again! I looked into the trains, and there are two that would suit you. "
+    "The early one leaves at seven, stops everywhere, and gets in a little before noon. "
+    "Would you rather sleep in? 晚一点的那班车比较快，不过票价也贵一些。"
+    "Yes, you can bring the bicycle on either of them. No, the cat needs no ticket. "
+    "抱歉，我没有查到餐车的菜单。我们可以先在车站买一点吃的，然后再上车。"
+)
+REPEATED = ("Yes, that is right.", "No, I won't.", "Sorry about that.", "Wow, really?", "Hooray!")
+
+
+def main(shared: Path) -> None:
+    sys.path.insert(0, str(shared / "tools"))
+    measure = importlib.import_module("motion_stats").motion_stats
+    on_the_beat(sorted((shared / "data/speech").glob("*.flac")))
+    speaking(measure)
+    variety()
+    idle(measure)
+
+
+def on_the_beat(recordings: Sequence[Path]) -> None:
+    hits: dict[str, list[tuple[float, float]]] = {"head strokes": [], "brow lifts": []}
+    talking, pausing = [], []
+    levels = [loudness(path) for path in recordings]
+    accents = [peaks(level, 0.55 * level.max(), 18) for level in levels]
+    for index, (path, level) in enumerate(zip(recordings, levels, strict=True)):
+        text = json.loads(path.with_suffix(".json").read_text("utf-8"))["text"]
+        for seed in SEEDS:
+            show = perform([{"type": "say", "text": text, "audio": str(path.resolve())}], seed)
+            dips = blur(-np.gradient(show.track(Channel.HEAD_PITCH)) * 60, 1)[: len(level)]
+            brows = show.track(BROWS[0])[: len(level)]
+            for name, moves in zip(
+                hits, (peaks(dips, 0.5, 12), peaks(brows, 0.15, 12)), strict=True
+            ):
+                # The other recordings' accents, looped to this one's length, are the shuffle.
+                others = [
+                    np.concatenate([found + lap * len(levels[k]) for lap in range(8)])
+                    for k, found in enumerate(accents)
+                    if k != index
+                ]
+                hits[name] += [
+                    (near(tick, accents[index]), np.mean([near(tick, other) for other in others]))
+                    for tick in moves
+                ]
+            speed = head_speed(show)[: len(level)]
+            quiet = blur((level < 0.06 * level.max()).astype(float), 3)
+            talking += speed[quiet < 0.1].tolist()
+            pausing += speed[quiet > 0.9].tolist()
+    for name, pairs in hits.items():
+        true, shuffled = np.mean(pairs, axis=0)
+        row(
+            f"{name} within 100 ms of an accent",
+            f"{true:.0%} against {shuffled:.0%} shuffled",
+            "twice",
+        )
+    row("head speed, speech over pauses", f"{np.mean(talking) / np.mean(pausing):.1f}", "1.5")
+
+
+def speaking(measure: Measure) -> None:
+    shows = [perform([{"type": "say", "text": REPLY * 3}], seed) for seed in SEEDS]
+    whole = [measure(60, show.tracks(0, show.spans[-1][1])) for show in shows]
+    sentences = [measure(60, show.tracks(*span)) for show in shows for span in show.spans]
+    row("head moving, speaking", spread([s["head_moving_share"] for s in whole]), "0.70")
+    row(
+        "channels in the median sentence",
+        f"{np.median([s['channels_moving'] for s in sentences]):g}",
+        "9",
+    )
+    together = [value for s in whole for value in s["head_body_correlation"].values()]
+    row("head and body correlation, each axis", spread(together), "0.5 to 0.95")
+    row("blinks a minute, speaking", spread([s["blinks_per_minute"] for s in whole], 0), "15 to 32")
+
+
+def variety() -> None:
+    for text in REPEATED:
+        show = perform([{"type": "say", "text": text, "atMs": 10_000 * n} for n in range(20)], 1)
+        takes = [np.stack([show.track(c)[start:end] for c in HEAD]) for start, end in show.spans]
+        main_axis = np.mean([np.ptp(take, axis=1) for take in takes], axis=0).argmax()
+        alike = [
+            np.median(
+                [
+                    np.corrcoef(a[part].ravel(), b[part].ravel())[0, 1]
+                    for a, b in combinations(takes, 2)
+                ]
+            )
+            for part in (slice(None), main_axis)
+        ]
+        row(f"20 takes of {text!r}", f"head {alike[0]:.2f}, main axis {alike[1]:.2f}", "under 0.9")
+
+
+def idle(measure: Measure) -> None:
+    shows = [perform([{"type": "end", "atMs": 600_000}], seed) for seed in SEEDS]
+    stats = [measure(60, show.tracks(0, None)) for show in shows]
+    row("ten idle minutes: repetition", spread([s["movement_repetition"] for s in stats]), "0.2")
+    row(
+        "ten idle minutes: blinks a minute",
+        spread([s["blinks_per_minute"] for s in stats], 0),
+        "10 to 22",
+    )
+    sizes = [s["channels"][channel]["amplitude"] for s in stats for channel in HEAD]
+    row("ten idle minutes: head amplitude", spread(sizes), "0.05 to 0.5")
+
+
+def loudness(path: Path) -> Floats:
+    sound = read_sound(path)
+    edges = np.arange(0, len(sound.samples), sound.rate / 60).astype(int)
+    return blur(np.sqrt(np.add.reduceat(sound.samples.astype(float) ** 2, edges)), 2)
+
+
+def peaks(curve: Floats, lowest: float, apart: int) -> np.ndarray:
+    """Ticks at which the curve is at least `lowest`, and the highest within `apart` either way."""
+    highest = np.lib.stride_tricks.sliding_window_view(np.pad(curve, apart), 2 * apart + 1).max(1)
+    return np.flatnonzero((curve == highest) & (curve >= lowest))
+
+
+def near(tick: int, accents: np.ndarray) -> float:
+    return float(np.abs(accents - tick).min() <= NEAR_TICKS)
+
+
+def head_speed(show: Show) -> Floats:
+    return np.linalg.norm([np.gradient(show.track(channel)) for channel in HEAD], axis=0) * 60
+
+
+def spread(values: Sequence[float], decimals: int = 2) -> str:
+    return f"{min(values):.{decimals}f} to {max(values):.{decimals}f}"
+
+
+def row(what: str, figure: str, target: str) -> None:
+    print(f"{what:46}{figure:34}target {target}")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1] if len(sys.argv) > 1 else "../shared"))
