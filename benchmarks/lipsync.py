@@ -8,6 +8,7 @@ import io
 import json
 import runpy
 import time
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,9 @@ import numpy as np
 import soundfile
 from scipy.signal import resample_poly
 
+from benchmarks.shows import perform
 from bunraku.motion.curves import blur
-from bunraku.motion.pose import Floats
+from bunraku.motion.pose import Channel, Floats
 from bunraku.motion.ticks import TICKS_PER_SECOND
 from bunraku.speech.mouth import read_mouth
 from bunraku.speech.phoneme import Phoneme
@@ -54,6 +56,8 @@ def main() -> None:
     }
     human = list(human_clips(shared))
     report("Human clips", judge, human, methods)
+    sent = {"Frames sent, sound only": sent_without_text, "Frames sent, with text": sent_with_text}
+    report("Human clips", judge, human, sent)
     two = {name: methods[name] for name in ("Sound only", "With text")}
     for damage in (quieter, noisy, telephone, mp3):
         report(f"Human clips, {damage.__name__}", judge, [damage(clip) for clip in human], two)
@@ -61,6 +65,7 @@ def main() -> None:
     texts = sentences(options.sentences)
     spoken = {voice: list(piper_voice.speak(voice, texts, 99)) for voice in piper_voice.VOICES}
     report("Piper clips", judge, [clip for clips in spoken.values() for clip in clips], methods)
+    report("Piper clips", judge, [clip for clips in spoken.values() for clip in clips], sent)
     for voice, clips in spoken.items():
         report(f"Piper clips, {voice}", judge, clips, two)
 
@@ -97,6 +102,17 @@ def without_espeak(clip: Recording) -> Floats:
 def with_phonemes(clip: Recording) -> Floats:
     phonemes = [Phoneme(*timed) for timed in clip.labellings[0]]
     return read_mouth(clip.samples, clip.rate, phonemes=phonemes).opening
+
+
+def sent_with_text(clip: Recording) -> Floats:
+    file = io.BytesIO()
+    soundfile.write(file, clip.samples, clip.rate, format="WAV")
+    message = {"type": "say", "text": clip.text, "audioBase64": b64encode(file.getvalue()).decode()}
+    return perform([message], seed=1).track(Channel.MOUTH_OPEN)
+
+
+def sent_without_text(clip: Recording) -> Floats:
+    return sent_with_text(attrs.evolve(clip, text=""))
 
 
 def quieter(clip: Recording) -> Recording:
