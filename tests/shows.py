@@ -76,7 +76,7 @@ def perform(*messages, seed=1, intensity=1.0, character=PUPPET, log=None, delay_
     session, log = new_session(character, seed, intensity, delay_ms), log or memory_log()
     footage, reports, warnings = Footage(io.BytesIO(), keeps_frames=True), [], []
     spectator = performance.Spectator(session.session_id, footage, reports.append, warnings.append)
-    performance.perform(script, session, character.voice, log, spectator)
+    performance.perform(script, session, character, log, spectator)
     pose = footage.pose() / ONE if footage.frame_count else np.zeros((0, len(CHANNELS)))
     return Show(session.session_id, log, footage.lines.getvalue(), pose, reports, warnings)
 

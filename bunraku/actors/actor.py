@@ -10,6 +10,7 @@ from bunraku.errors import BadInput
 from bunraku.events.decisions import ActorFailed
 from bunraku.events.entry import Event, motion_of
 from bunraku.events.private import Private
+from bunraku.language.planners import PlannerFailed
 from bunraku.speech.voice import VoiceFailed
 
 
@@ -61,7 +62,7 @@ def describe(error: BaseException) -> Private:
     """An error's message may quote what was said."""
     text = (
         str(error)
-        if isinstance(error, BadInput | VoiceFailed)
+        if isinstance(error, BadInput | PlannerFailed | VoiceFailed)
         else f"{type(error).__name__}: {error}"
     )
     return Private(text.encode(errors="replace").decode())

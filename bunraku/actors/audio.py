@@ -1,6 +1,5 @@
 """Keeps the queue of utterances, asks for their sound, and plays each in its turn."""
 
-from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
@@ -9,11 +8,19 @@ from attrs import Factory, define
 from bunraku.actors.actor import Actor, Stimulus
 from bunraku.actors.playhead import Playhead
 from bunraku.actors.utterance import Utterance
-from bunraku.events.decisions import Ending, SoundRequested, UtteranceFinished, UtteranceSplit
+from bunraku.events.decisions import (
+    Ending,
+    SentencesAdded,
+    SoundRequested,
+    UtteranceFinished,
+    UtteranceSplit,
+)
 from bunraku.events.entry import Event
 from bunraku.events.inputs import (
     EndRequested,
     InterruptReceived,
+    PlanAnswered,
+    PlanFailed,
     PlaybackReported,
     SessionStarted,
     SoundFailed,
@@ -23,6 +30,7 @@ from bunraku.events.inputs import (
     StallNoticed,
 )
 from bunraku.events.private import Private
+from bunraku.motion.ticks import TICKS_PER_SECOND
 from bunraku.speech.voice import NO_VOICE
 
 _SENTENCES_AHEAD = 2
@@ -33,6 +41,9 @@ class Audio(Actor):
     name = "audio"
     hears = (
         UtteranceSplit,
+        SentencesAdded,
+        PlanAnswered,
+        PlanFailed,
         SoundMeasured,
         SoundStreamed,
         SoundFailed,
@@ -51,6 +62,11 @@ class Audio(Actor):
         match event:
             case UtteranceSplit():
                 yield from self._enqueue(event)
+            case SentencesAdded(utterance_id) if utterance_id in self.queue:
+                yield from self._extend(self.queue[utterance_id], event, at_tick)
+            case PlanAnswered(motion_id) | PlanFailed(motion_id):
+                for playhead in self.queue.values():
+                    playhead.utterance.unplanned.discard(motion_id)
             case SoundMeasured(motion_id) | SoundFailed(motion_id):
                 asking = (
                     p.utterance for p in self.queue.values() if motion_id in p.utterance.asked
@@ -96,12 +112,24 @@ class Audio(Actor):
 
     def _enqueue(self, split: UtteranceSplit) -> Iterator[Event]:
         silent = split.source is SoundSource.VOICE and self.session.voice == NO_VOICE
-        utterance = Utterance(
-            split.utterance_id, None if silent else split.source, deque(split.sentences)
-        )
-        self.queue[utterance.id] = Playhead(utterance, split.host_clock)
+        utterance = Utterance(split.utterance_id, None if silent else split.source, open=split.open)
+        utterance.add(split.sentences, 0)
+        # At least a tick, within which a cache, or any planner on the virtual clock, answers.
+        wait_ticks = max(int((self.session.plan_wait_ms or 0) * TICKS_PER_SECOND / 1000), 1)
+        self.queue[utterance.id] = Playhead(utterance, split.host_clock, wait_ticks)
         if split.source is SoundSource.STREAM:
             utterance.streaming = True
+            yield self._ask(utterance, 0 if split.open else len(utterance.waiting))
+
+    def _extend(self, playhead: Playhead, added: SentencesAdded, tick: int) -> Iterator[Event]:
+        utterance = playhead.utterance
+        utterance.add(added.sentences, playhead.position(tick))
+        utterance.open = not added.final
+        utterance.failed |= added.abandoned
+        if playhead.heard_tick is not None and not added.abandoned:
+            playhead.heard_tick = tick
+        if added.final and utterance.streaming and not utterance.pieces:
+            # The whole text is ahead of its sound, which may yet come in one piece.
             yield self._ask(utterance, len(utterance.waiting))
 
     def _go_on(self, tick: int) -> Iterator[Event]:
@@ -129,9 +157,12 @@ class Audio(Actor):
         utterances = (playhead.utterance for playhead in self.queue.values())
         coming = ((u, index) for u in utterances for index in range(len(u.waiting)))
         for utterance, index in islice(coming, _SENTENCES_AHEAD):
-            if utterance.source and utterance.waiting[index].motion_id not in utterance.asked:
-                one_by_one = utterance.source is SoundSource.VOICE
-                yield self._ask(utterance, index + 1 if one_by_one else len(utterance.waiting))
+            if utterance.waiting[index].motion_id in utterance.asked:
+                continue
+            if utterance.source is SoundSource.VOICE:
+                yield self._ask(utterance, index + 1)
+            elif utterance.source is SoundSource.RECORDING and not utterance.open:
+                yield self._ask(utterance, len(utterance.waiting))
 
     @staticmethod
     def _ask(utterance: Utterance, count: int) -> SoundRequested:

@@ -8,12 +8,13 @@ from bunraku.actors.planner import Planner
 from bunraku.actors.synthesizer import Synthesizer
 from bunraku.actors.validator import Validator
 from bunraku.events.inputs import SessionStarted
+from bunraku.language.planners.cache import PlanCache
 from bunraku.motion.mixer import Deck
 
 
-def cast(session: SessionStarted, deck: Deck) -> tuple[Actor, ...]:
+def cast(session: SessionStarted, deck: Deck, cache: PlanCache | None = None) -> tuple[Actor, ...]:
     return (
-        Planner(session),
+        Planner(session, cache),
         Audio(session),
         LipSync(),
         Synthesizer(session),

@@ -36,8 +36,11 @@ class Feed:
     def add(self, delivered: Delivered) -> None:
         self.coming.append((0, delivered))
 
+    def due(self, stage: Stage) -> bool:
+        return bool(self.coming) and self.coming[0][0] <= stage.tick and not stage.ended
+
     async def deliver(self, stage: Stage) -> None:
-        while self.coming and self.coming[0][0] <= stage.tick and not stage.ended:
+        while self.due(stage):
             await stage.submit(self.coming.popleft()[1])
 
     def over(self, stage: Stage) -> bool:
@@ -48,11 +51,11 @@ async def run_script(stage: Stage, feed: Feed) -> None:
     """Time stands still during slow work, so runs are repeatable."""
     while True:
         await stage.wake()
-        await feed.deliver(stage)
-        while not stage.ended and (jobs := stage.ears.jobs(stage.tick)):
-            for job in jobs:
-                for result in await job():
-                    await stage.submit(Arrival(result))
+        while feed.due(stage):
+            await stage.submit(feed.coming.popleft()[1])
+            # Sound waits for all of the tick's inputs, which may be its pieces. A plan need not.
+            await _finish(stage, lambda: stage.counsel.jobs(stage.tick))
+        await _finish(stage, stage.jobs)
         if feed.over(stage):
             return
         waiting = feed.coming or stage.conductor.busy
@@ -61,6 +64,13 @@ async def run_script(stage: Stage, feed: Feed) -> None:
         stage.mix(min(stage.conductor.next_due, next_input, horizon) - stage.tick)
         await trio.lowlevel.checkpoint()
         await stage.journal.caught_up(slack=_MOST_UNWRITTEN_ENTRIES)
+
+
+async def _finish(stage: Stage, next_jobs: Callable[[], list[Job]]) -> None:
+    while not stage.ended and (jobs := next_jobs()):
+        for job in jobs:
+            for result in await job():
+                await stage.submit(Arrival(result))
 
 
 class RealTime:
@@ -93,7 +103,7 @@ async def run_live(stage: Stage, feed: Feed, clock: RealTime) -> None:
             await feed.deliver(stage)
             if feed.over(stage):
                 break
-            for job in stage.ears.jobs(stage.tick):
+            for job in stage.jobs():
                 workers.start_soon(work, job)
             stage.mix(1)
             await trio.sleep(max(clock.time_of(stage.tick) - clock.now_s(), 0))

@@ -16,6 +16,7 @@ from bunraku.events.decisions import ActorFailed, CheckpointTaken, Cued, IntentC
 from bunraku.events.entry import CONDUCTOR, OUTSIDE, Entry, Event
 from bunraku.events.inputs import Input, SessionStarted
 from bunraku.events.private import Private
+from bunraku.language.planners.cache import PlanCache
 from bunraku.motion.mixer import Deck
 from bunraku.motion.ticks import TICKS_PER_SECOND
 
@@ -35,11 +36,15 @@ class _Seat:
 
 class Conductor:
     def __init__(
-        self, session: SessionStarted, wall_ms: Callable[[int], int], nursery: trio.Nursery
+        self,
+        session: SessionStarted,
+        cache: PlanCache,
+        wall_ms: Callable[[int], int],
+        nursery: trio.Nursery,
     ) -> None:
         self.deck = Deck(session.deck)
         self._wall_ms = wall_ms
-        self._seats = [_seat(actor, nursery) for actor in cast(session, self.deck)]
+        self._seats = [_seat(actor, nursery) for actor in cast(session, self.deck, cache)]
         self._checkpoint_tick: int | None = None
         self._woken_tick = -1
         # False during waves, and for good if an exception such as Ctrl-C cut them short.

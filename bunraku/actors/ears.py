@@ -9,6 +9,7 @@ from attrs import Factory, define, frozen
 
 from bunraku.actors.actor import describe
 from bunraku.actors.hearing import Heard, hear, mouth_clip
+from bunraku.actors.outage import Outage
 from bunraku.events.decisions import SoundPlaced, SoundRequested
 from bunraku.events.inputs import Input, SoundFailed, SoundStreamed
 from bunraku.events.private import Private, words
@@ -21,9 +22,6 @@ from bunraku.speech.voice import Voice
 Recording = Callable[[], Sound]
 Job = Callable[[], Awaitable[list[Input]]]
 
-# A voice that took this long to fail is left alone for a while, and each time for twice as long.
-_SLOW_FAILURE_S = 2.0
-_FIRST_REST_TICKS = 30 * TICKS_PER_SECOND
 # Each measured stretch of a stream is an event, so smaller pieces wait for company.
 _SHORTEST_STRETCH_S = 0.1
 
@@ -66,9 +64,7 @@ class Ears:
     _requests: deque[SoundRequested] = Factory(deque)
     _sources: dict[str, Recording | _Stream | None] = Factory(dict)
     _sounds: dict[str, dict[str, Sound]] = Factory(dict)
-    _voice_failure: Private | None = None
-    _rest_ticks: int = _FIRST_REST_TICKS
-    _resting_until: int = 0
+    _outage: Outage = Factory(Outage)
 
     def expect(self, utterance_id: str, recording: Recording | None, *, streamed: bool) -> None:
         self._sources[utterance_id] = _Stream() if streamed else recording
@@ -114,8 +110,8 @@ class Ears:
         if callable(recording := self._sources[request.utterance_id]):
             return await self._measure(request, lambda: hear(request.sentences, recording()))
         (sentence,) = request.sentences
-        if self._voice_failure and tick < self._resting_until:
-            return [SoundFailed(sentence.motion_id, self._voice_failure, again=True)]
+        if cause := self._outage.resting(tick):
+            return [SoundFailed(sentence.motion_id, cause, again=True)]
 
         def speak() -> list[Heard]:
             assert self.voice is not None
@@ -125,12 +121,9 @@ class Ears:
         asked_at = trio.current_time()
         (result,) = await self._measure(request, speak)
         if not isinstance(result, SoundFailed):
-            self._voice_failure, self._rest_ticks = None, _FIRST_REST_TICKS
+            self._outage.end()
             return [result]
-        again, self._voice_failure = self._voice_failure is not None, result.detail
-        if (took_s := trio.current_time() - asked_at) > _SLOW_FAILURE_S:
-            self._resting_until = tick + round(took_s * TICKS_PER_SECOND) + self._rest_ticks
-            self._rest_ticks *= 2
+        again = self._outage.note(result.detail, tick, trio.current_time() - asked_at)
         return [SoundFailed(result.motion_id, result.detail, again)]
 
     async def _measure(
@@ -151,11 +144,11 @@ class Ears:
         request, final = stream.request, stream.final
         assert request is not None
         pcm = bytes(stream.pcm[stream.fed_bytes : len(stream.pcm) // 2 * 2])
-        if final and stream.listener is None and pcm:
+        if final and stream.listener is None and pcm and request.sentences:
             # All of it came at once, so it can be aligned with its text like any recording.
             sound = Sound.from_pcm16(pcm, stream.rate)
             return await self._measure(request, lambda: hear(request.sentences, sound))
-        if not pcm and stream.listener is None:
+        if not pcm and stream.listener is None and request.sentences:
             return [
                 SoundFailed(s.motion_id, Private("the stream was empty")) for s in request.sentences
             ]

@@ -1,162 +1,183 @@
 """Cuts utterances into sentences, and chooses each motion's intent as it falls due."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
-from attrs import define, evolve
+from attrs import Factory, define, evolve, field
 
-from bunraku.actors.actor import Actor, Stimulus
+from bunraku.actors import choosing
+from bunraku.actors.actor import Actor, Stimulus, Woken
+from bunraku.actors.lookahead import Lookahead
+from bunraku.actors.reading import Reading
 from bunraku.events.decisions import (
-    Candidate,
     Cause,
+    Ending,
     IntentChosen,
+    PlanMissed,
+    PlanRequested,
     Sentence,
+    SentencesAdded,
     SentenceStarted,
     Speech,
+    UtteranceFinished,
     UtteranceSplit,
 )
 from bunraku.events.entry import Event
 from bunraku.events.inputs import (
+    PlanAnswered,
+    PlanFailed,
+    PlaybackReported,
     PlayRequested,
-    PrimitiveCall,
     SessionStarted,
-    SoundSource,
+    SoundStreamed,
     StatusReported,
+    TextStreamed,
     UtteranceReceived,
 )
-from bunraku.events.private import Private, words
-from bunraku.language import rules
-from bunraku.language.focus import focus_offset
-from bunraku.language.sentences import LONGEST_SENTENCE, split_sentences
-from bunraku.motion.asset import NamedMotion
-from bunraku.motion.composing import PRIMITIVE_FOR
-from bunraku.motion.direction import UNDIRECTED, Direction
-from bunraku.motion.intent import Act, Emotion, Intent, MotionIntent, Source, usual
-from bunraku.motion.plan import MotionPlan
-from bunraku.motion.primitives import PRIMITIVES
+from bunraku.events.private import words
+from bunraku.language.planners import Baseline, Builtin, IntentPlanner, Query
+from bunraku.language.planners.asking import remembered
+from bunraku.language.planners.cache import PlanCache
+from bunraku.language.planners.deciding import in_state
+from bunraku.language.rules import STATUS_INTENTS
+from bunraku.motion.intent import Intent, MotionIntent, Source
 from bunraku.motion.status import FIRST_STATUS, Status
-from bunraku.motion.ticks import to_ms, to_ticks
-from bunraku.speech.word_times import WordTimes
-
-_MEANING_OF = {name: intent for intent, name in PRIMITIVE_FOR.items()} | {
-    "happy-bounce": Intent.CELEBRATE
-}
-_NEUTRAL = rules.Reading(usual(Intent.EXPLAIN, Source.RULE))
-# From the start of a word to the middle of its first vowel, or near enough.
-_TO_VOWEL_TICKS = to_ticks(110)
 
 
 @define
 class Planner(Actor):
-    """A motion's id counts the host's messages alone, so re-simulation arrives at the same ids."""
+    """A quick planner is called here. A slow one is asked ahead, and `builtin` stands in for it.
+
+    Only `builtin` looks in `cache` here, where a hit equals what it would have worked out.
+    """
 
     name = "planner"
-    hears = (UtteranceReceived, SentenceStarted, StatusReported, PlayRequested)
+    hears = (
+        UtteranceReceived,
+        TextStreamed,
+        PlaybackReported,
+        SoundStreamed,
+        PlanAnswered,
+        PlanFailed,
+        SentenceStarted,
+        UtteranceFinished,
+        StatusReported,
+        PlayRequested,
+    )
 
     session: SessionStarted
+    cache: PlanCache | None = None
     status: Status = FIRST_STATUS
-    utterances: int = 0
+    recent: tuple[Intent, ...] = ()
+    reading: Reading = field()
+    ahead: Lookahead = Factory(Lookahead)
     gestures: int = 0
+    mime: tuple[int, MotionIntent] | None = None
+
+    @reading.default
+    def _first_reading(self) -> Reading:
+        return Reading(self.session.session_id, slow=self.session.plan_wait_ms is not None)
 
     def react(self, event: Stimulus, at_tick: int) -> Iterator[Event]:
         match event:
             case UtteranceReceived():
-                yield self._split(event, split_sentences)
-            case SentenceStarted(speech=speech):
-                text = speech.text.text if speech.text else None
-                yield self._spoken(event, rules.read(text, self.status))
+                yield from self._noted([self.reading.begin(event, at_tick)])
+            case TextStreamed():
+                yield from self._noted(self.reading.extend(event, at_tick))
+            case PlaybackReported(utterance_id) | SoundStreamed(utterance_id):
+                paused = isinstance(event, PlaybackReported) and event.paused
+                self.reading.heard_from(utterance_id, at_tick, paused=paused)
+            case PlanAnswered() | PlanFailed():
+                self.ahead.hear(event)
+            case SentenceStarted():
+                yield from self._spoken(event)
+            case UtteranceFinished(utterance_id, reason):
+                self.ahead.drop(utterance_id)
+                mime = choosing.mimed(self.reading.drop(utterance_id))
+                # A tick later, because a sentence that follows at once has the better claim.
+                self.mime = (at_tick + 1, mime) if mime and reason is Ending.DONE else None
             case StatusReported(status) if status is not self.status:
                 self.status = status
-                if (name := rules.STATUS_INTENTS.get(status, Intent.IDLE)) is not Intent.IDLE:
-                    length_ms = PRIMITIVES[PRIMITIVE_FOR[name]].usual_ms
-                    intent = evolve(usual(name, Source.RULE), duration_ms=length_ms)
-                    yield self._unspoken(intent, Cause.STATUS)
+                if (name := STATUS_INTENTS.get(status, Intent.IDLE)) is not Intent.IDLE:
+                    yield self._unspoken(choosing.unspoken(name, Source.RULE), Cause.STATUS)
             case PlayRequested(what):
-                yield self._unspoken(_intent_to_play(what), Cause.PLAY)
+                yield self._unspoken(choosing.played(what), Cause.PLAY)
+            case Woken():
+                yield from self._noted(self.reading.wake(at_tick))
+                if self.mime and self.mime[0] <= at_tick:
+                    (_, intent), self.mime = self.mime, None
+                    yield self._unspoken(intent, Cause.DIRECTION)
+        yield from self.reading.musings()
+        yield from self.ahead.requests(self._request, self._guess)
 
     def restart(self, event: Stimulus, at_tick: int) -> Iterator[Event]:
-        match event:
-            case UtteranceReceived():
-                yield self._split(event, _cut_anywhere)
-            case SentenceStarted():
-                yield self._spoken(event, _NEUTRAL)
+        self.ahead, self.mime = Lookahead(), None
+        yield from self.reading.salvage(event)
+        if isinstance(event, SentenceStarted):
+            answer = PlanAnswered(event.motion_id, choosing.NEUTRAL)
+            # The fault is on record already, and the neutral intent is the last resort.
+            with suppress(Exception):
+                answer = self._ask(Baseline(), event.motion_id, event.speech)
+            yield choosing.spoken(event, answer, self.status)
 
-    def _split(
-        self, utterance: UtteranceReceived, cut: Callable[[str], list[str]]
-    ) -> UtteranceSplit:
-        parts: list[tuple[Private | None, Direction]] = []
-        for passage in utterance.passages:
-            texts, last = cut(words(passage.text)), passage.direction
-            # A passage's pause comes after its last sentence.
-            earlier = evolve(last, pause_after_ticks=0)
-            parts += [
-                (Private(t), last if n == len(texts) else earlier) for n, t in enumerate(texts, 1)
-            ]
-        if not parts and utterance.source is not SoundSource.VOICE:
-            parts = [(None, next((p.direction for p in utterance.passages), UNDIRECTED))]
-        self.utterances += 1
-        sentences = tuple(
-            Sentence(f"{self.session.session_id}-{self.utterances}.{number}", text, direction)
-            for number, (text, direction) in enumerate(parts, 1)
-        )
-        return UtteranceSplit(
-            utterance.utterance_id, sentences, utterance.source, utterance.host_clock
-        )
+    @property
+    def wake_tick(self) -> int | None:
+        ticks = [*self.reading.wake_ticks, self.mime[0] if self.mime else None]
+        return min((tick for tick in ticks if tick is not None), default=None)
 
-    def _spoken(self, started: SentenceStarted, reading: rules.Reading) -> IntentChosen:
-        speech, intent = started.speech, reading.intent
-        if speech.direction.intent:
-            asks = intent.communicative_act is Act.ASK
-            intent = usual(speech.direction.intent, Source.MANUAL)
-            intent = evolve(intent, communicative_act=Act.ASK) if asks else intent
-        emotion = speech.direction.emotion or intent.emotion
-        if speech.continued:
-            # The sentence's own gesture was made when it began.
-            reading, intent = _NEUTRAL, _NEUTRAL.intent
-        return IntentChosen(
-            started.motion_id,
-            evolve(intent, id=started.motion_id, emotion=emotion, duration_ms=to_ms(speech.ticks)),
-            Cause.MORE_SPEECH if speech.continued else Cause.SPEECH,
-            self.status,
-            speech,
-            tuple(
-                Candidate(name, round(1 / rank, 2), Private(keyword))
-                for rank, (name, keyword) in enumerate(reading.matches, 1)
-            ),
-            _focus_tick(speech, intent.intent, dict(reading.matches).get(intent.intent)),
-        )
+    @property
+    def busy(self) -> bool:
+        return self.mime is not None
+
+    def _noted(self, events: Iterable[UtteranceSplit | SentencesAdded]) -> Iterator[Event]:
+        for event in events:
+            if self.reading.slow:
+                self.ahead.add(event.utterance_id, event.sentences)
+            yield event
+
+    def _spoken(self, started: SentenceStarted) -> Iterator[Event]:
+        speech, self.mime = started.speech, None
+        answer, overdue = self.ahead.take(speech.utterance_id, started.motion_id)
+        if answer:
+            # The state may have changed since it was asked.
+            answer = evolve(answer, intent=in_state(answer.intent, self.status))
+        elif self.session.planner == Baseline.name:
+            answer = self._ask(Baseline(), started.motion_id, speech)
+        else:
+            cache = self.cache if self.session.planner == Builtin.name else None
+            answer = self._ask(Builtin(), started.motion_id, speech, cache)
+        chosen = choosing.spoken(started, answer, self.status)
+        self.recent = remembered(self.recent, [chosen.intent.intent] * (not speech.continued))
+        yield chosen
+        if overdue:
+            yield PlanMissed(started.motion_id)
+
+    def _ask(
+        self,
+        planner: IntentPlanner,
+        motion_id: str,
+        said: Speech | Sentence,
+        cache: PlanCache | None = None,
+    ) -> PlanAnswered:
+        if said.text is None:
+            return PlanAnswered(motion_id, in_state(choosing.NEUTRAL, self.status))
+        text = planner.canonical(words(said.text))
+        query = Query(text, self.status, said.direction.emotion, self.recent)
+        if not (answer := cache and cache.recall(query)):
+            answer = planner.plan(query)
+            if cache:
+                cache.keep(query, answer)
+        return choosing.in_words(motion_id, query, answer)
+
+    def _request(self, sentence: Sentence, before: list[Intent]) -> PlanRequested:
+        assert sentence.text is not None
+        emotion, recent = sentence.direction.emotion, remembered(self.recent, before)
+        return PlanRequested(sentence.motion_id, sentence.text, self.status, emotion, recent)
+
+    def _guess(self, sentence: Sentence) -> Intent:
+        return self._ask(Builtin(), sentence.motion_id, sentence).intent.intent
 
     def _unspoken(self, intent: MotionIntent, cause: Cause) -> IntentChosen:
         self.gestures += 1
         motion_id = f"{self.session.session_id}-g{self.gestures}"
         return IntentChosen(motion_id, evolve(intent, id=motion_id), cause, self.status)
-
-
-def _cut_anywhere(text: str) -> list[str]:
-    text = text.strip()
-    return [text[at : at + LONGEST_SENTENCE] for at in range(0, len(text), LONGEST_SENTENCE)]
-
-
-def _focus_tick(speech: Speech, intent: Intent, keyword: str | None) -> int | None:
-    text = words(speech.text)
-    offset = focus_offset(text, intent, keyword)
-    if offset is None:
-        return None
-    tick = WordTimes.read(text, words(speech.word_times), speech.prosody).tick_of(offset)
-    return None if tick is None else tick + _TO_VOWEL_TICKS
-
-
-def _intent_to_play(what: PrimitiveCall | MotionPlan | NamedMotion) -> MotionIntent:
-    if isinstance(what, MotionPlan):
-        return what.intent
-    if isinstance(what, NamedMotion):
-        name, length_ms = what.intent or Intent.EXPLAIN, what.duration_ms
-        intensity = usual(name, Source.MANUAL).intensity
-    else:
-        primitive = PRIMITIVES[what.name]
-        name = _MEANING_OF.get(what.name, Intent.EXPLAIN)
-        length_ms = what.duration_ms or primitive.usual_ms * what.repeat
-        intensity = primitive.usual_intensity if what.intensity is None else what.intensity
-    # What is asked for by name plays at once and alone: no emotion's face, and no special rank.
-    return MotionIntent(
-        intent=name, emotion=Emotion.NEUTRAL, duration_ms=length_ms, intensity=intensity
-    )

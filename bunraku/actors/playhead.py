@@ -26,6 +26,7 @@ class Playhead:
 
     utterance: Utterance
     host_clock: bool
+    plan_wait_ticks: int = 0
     origin: int | None = None
     held: int = 0
     paused: bool = False
@@ -34,9 +35,11 @@ class Playhead:
     wake_tick: int | None = None
     motion_id: str | None = None
     _start_tick: int | None = None
+    _awaited: tuple[str, int] | None = None
     _placed: tuple[int, int] | None = None
     _phrase: tuple[int, int] | None = None
     _phrase_origin: int = 0
+    _turns_laid: int = 0
     _phrases: dict[str, int] = Factory(dict)
 
     def position(self, tick: int) -> int:
@@ -56,7 +59,7 @@ class Playhead:
     def ending(self, tick: int) -> Ending | None:
         utterance = self.utterance
         self.heard_tick = tick if self.heard_tick is None else self.heard_tick
-        utterance.lay_out(self.position(tick))
+        self._lay_out(tick)
         begun = self.origin is not None or not self.host_clock or not utterance.known
         if self.ended or (begun and utterance.whole and self.position(tick) >= utterance.known):
             return Ending.FAILED if utterance.failed else Ending.DONE
@@ -69,7 +72,7 @@ class Playhead:
         if not self.host_clock:
             self._keep_own_time(tick)
         position, deadline = self.position(tick), self._deadline(tick)
-        self.wake_tick = self._start_tick or deadline
+        self.wake_tick = self._awaited[1] if self._awaited else self._start_tick or deadline
         if self.paused or position < 0:
             yield from self.cut()
         if self.origin is None or position >= utterance.known:
@@ -81,6 +84,7 @@ class Playhead:
             turn, piece = utterance.turn_at(position), utterance.piece_at(position)
             if not (
                 self._phrase
+                and self._turns_laid == len(utterance.turns)
                 and self._phrase[0] - _LARGEST_DRIFT_TICKS <= position < self._phrase[1]
             ):
                 yield from self._start_phrase(turn, position)
@@ -104,6 +108,25 @@ class Playhead:
         motion_id, self.motion_id, self._placed, self._phrase = self.motion_id, None, None, None
         if motion_id:
             yield SpeechCut(motion_id)
+
+    def _lay_out(self, tick: int) -> None:
+        """Only silence can be drawn out to wait for a plan: not sound that is under way."""
+        utterance, position = self.utterance, self.position(tick)
+        utterance.lay_out(position)
+        while motion_id := utterance.held_for_plan(position):
+            if not self._awaited or self._awaited[0] != motion_id:
+                self._awaited = motion_id, tick + self.plan_wait_ticks
+            own = utterance.source in (SoundSource.RECORDING, SoundSource.STREAM)
+            under_way = (
+                self.origin is not None if self.host_clock else own and bool(utterance.turns)
+            )
+            if tick < self._awaited[1] and not (
+                under_way or utterance.source is SoundSource.STREAM
+            ):
+                return
+            utterance.unplanned.discard(motion_id)
+            utterance.lay_out(position)
+        self._awaited = None
 
     def _deadline(self, tick: int) -> int | None:
         """When we give up on a host that has gone quiet while we depend on it."""
@@ -136,6 +159,7 @@ class Playhead:
                 [p.end_tick - 20 for p in pauses if p.end_tick > span // 2] or [span]
             )
         self._phrase, self._phrase_origin = (position, end), self.origin or 0
+        self._turns_laid = len(utterance.turns)
         if position >= spoken_end:
             return
         count = self._phrases[sentence.motion_id] = self._phrases.get(sentence.motion_id, -1) + 1
@@ -150,5 +174,6 @@ class Playhead:
             prosody=utterance.prosody(turn, position, phrase_end),
             word_times=turn.word_times if position == turn.start else None,
             continued=bool(count),
+            odd_tags=sentence.odd_tags,
         )
         yield SentenceStarted(self.motion_id, speech)

@@ -2,12 +2,13 @@
 
 import secrets
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from bunraku import __version__
 from bunraku.events.inputs import SessionStarted, Versions
 from bunraku.events.private import Private
-from bunraku.language.rules import RULES_VERSION
+from bunraku.language.planners import Builtin, IntentPlanner
+from bunraku.language.planners.cache import PlanCache, cache_path
 from bunraku.motion.asset import NamedMotion
 from bunraku.motion.limits import in_steps
 from bunraku.motion.mixer import MIXER_VERSION, DeckSetup, Rig
@@ -16,10 +17,9 @@ from bunraku.motion.primitives import PRIMITIVES_VERSION
 from bunraku.motion.profile import USUAL_IDLE_ENERGY, Profile
 from bunraku.motion.validation import VALIDATOR_VERSION
 from bunraku.speech.voice import NO_VOICE, Voice
+from bunraku.store.log import Log
 
-VERSIONS = Versions(
-    __version__, RULES_VERSION, PRIMITIVES_VERSION, VALIDATOR_VERSION, MIXER_VERSION
-)
+PLAN_WAIT_MS = 300.0
 
 _LIVELIEST = 2.0
 
@@ -33,12 +33,14 @@ class Character:
     model_path: str | None = None
     repertoire: tuple[NamedMotion, ...] = ()
     voice: Voice | None = None
+    planner: IntentPlanner = Factory(Builtin)
+    plan_wait_ms: float = PLAN_WAIT_MS
 
 
 def new_session(
     character: Character, seed: int | None, intensity: float, audio_delay_ms: float = 0.0
 ) -> SessionStarted:
-    profile = character.profile
+    profile, planner = character.profile, character.planner
     seed = secrets.randbelow(2**31) if seed is None else seed
     energy = (profile.preferred_idle_energy / USUAL_IDLE_ENERGY) ** 0.6
     limits = [profile.limit(channel) for channel in CHANNELS]
@@ -58,9 +60,22 @@ def new_session(
         intensity=intensity,
         voice=character.voice.name if character.voice else NO_VOICE,
         audio_delay_ms=audio_delay_ms,
-        versions=VERSIONS,
+        planner=planner.name,
+        plan_wait_ms=character.plan_wait_ms if planner.slow else None,
+        versions=Versions(
+            __version__, planner.version, PRIMITIVES_VERSION, VALIDATOR_VERSION, MIXER_VERSION
+        ),
         profile=profile,
         deck=deck,
         model_path=Private(character.model_path) if character.model_path else None,
         repertoire=character.repertoire,
+    )
+
+
+def plan_cache(session: SessionStarted, log: Log) -> PlanCache:
+    versions, profile = session.versions, session.profile
+    return PlanCache(
+        log.path and cache_path(log.path),
+        f"{session.planner} {profile.model_id}",
+        f"{versions.bunraku} {versions.planner} {versions.primitives} {profile.profile_version}",
     )

@@ -11,10 +11,19 @@ import trio
 from attrs import frozen
 
 from bunraku.actors.conductor import Conductor
-from bunraku.actors.ears import Ears, Recording, SoundPiece
+from bunraku.actors.counsel import Counsel
+from bunraku.actors.ears import Ears, Job, Recording, SoundPiece
 from bunraku.actors.journal import Journal
+from bunraku.actors.session import Character, plan_cache
 from bunraku.actors.telemetry import Telemetry
-from bunraku.events.decisions import SoundPlaced, SoundRequested, SpeechCut, UtteranceFinished
+from bunraku.events.decisions import (
+    PlanMissed,
+    PlanRequested,
+    SoundPlaced,
+    SoundRequested,
+    SpeechCut,
+    UtteranceFinished,
+)
 from bunraku.events.entry import Entry
 from bunraku.events.inputs import (
     EndRequested,
@@ -26,7 +35,6 @@ from bunraku.events.inputs import (
 from bunraku.motion.mixer import Frames
 from bunraku.motion.ticks import TICKS_PER_SECOND
 from bunraku.speech.sound import Sound
-from bunraku.speech.voice import Voice
 from bunraku.store.log import Log
 
 
@@ -53,9 +61,15 @@ Delivered = Arrival | SoundPiece
 
 class Stage:
     def __init__(
-        self, conductor: Conductor, journal: Journal, ears: Ears, audience: Audience
+        self,
+        conductor: Conductor,
+        journal: Journal,
+        ears: Ears,
+        counsel: Counsel,
+        audience: Audience,
     ) -> None:
         self.conductor, self.journal, self.ears = conductor, journal, ears
+        self.counsel = counsel
         self.ended = False
         self._audience = audience
         self._sounding_until = 0
@@ -80,6 +94,10 @@ class Stage:
         with trio.CancelScope(shield=True):
             self._publish(await self.conductor.wake())
 
+    def jobs(self) -> list[Job]:
+        """The slow work that can start now."""
+        return [*self.counsel.jobs(self.tick), *self.ears.jobs(self.tick)]
+
     def mix(self, count: int) -> None:
         self._audience.frames(self.conductor.deck.advance(count))
 
@@ -92,6 +110,10 @@ class Stage:
             match entry.event:
                 case SoundRequested() as request:
                     self.ears.ask(request)
+                case PlanRequested() as question:
+                    self.counsel.ask(question)
+                case PlanMissed(motion_id):
+                    self.counsel.missed(motion_id)
                 case SoundPlaced() as placed:
                     self._hush()
                     if placed.mouth and (sound := self.ears.sound_of(placed)):
@@ -113,12 +135,12 @@ class Stage:
 async def raise_curtain(
     session: SessionStarted,
     log: Log,
-    voice: Voice | None,
+    character: Character,
     audience: Audience,
     wall_ms: Callable[[int], int],
 ) -> AsyncIterator[Stage]:
     """Owns every task of a session. However it is left, the session is closed and written."""
-    telemetry = Telemetry(log)
+    telemetry, cache = Telemetry(log), plan_cache(session, log)
     journal = Journal(log, session.session_id, telemetry.notice, audience.recording_stopped)
 
     async def write_then_project() -> None:
@@ -130,8 +152,9 @@ async def raise_curtain(
     async with trio.open_nursery() as scribes, trio.open_nursery() as actors:
         scribes.start_soon(write_then_project, name="journal")
         scribes.start_soon(telemetry.run, name="telemetry")
-        conductor = Conductor(session, wall_ms, actors)
-        stage = Stage(conductor, journal, Ears(voice), audience)
+        conductor = Conductor(session, cache, wall_ms, actors)
+        counsel = Counsel(character.planner, cache)
+        stage = Stage(conductor, journal, Ears(character.voice), counsel, audience)
         try:
             await stage.submit(Arrival(session))
             yield stage
@@ -144,3 +167,4 @@ async def raise_curtain(
                 journal.record(conductor.end() if conductor.quiet else [])
                 journal.close()
                 conductor.dismiss()
+                cache.save()

@@ -12,6 +12,7 @@ from bunraku.events.decisions import (
     ClipRejected,
     Cued,
     IntentChosen,
+    MusingChanged,
     PoseAnnounced,
     SpeechCut,
 )
@@ -47,13 +48,16 @@ class Synthesizer(Actor):
         ClipRejected,
         SpeechCut,
         AttentionSet,
+        MusingChanged,
         LookSet,
     )
 
     session: SessionStarted
     bearing: resting.Bearing = field()
     request: PlayRequested | None = None
-    chosen: IntentChosen | None = None
+    chosen: dict[str, IntentChosen] = Factory(dict)
+    attention: resting.Attention = resting.Attention.IDLE
+    musing: bool = False
     speaking: tuple[IntentChosen, int] | None = None
     start: Pose = NEUTRAL
     stretch: resting.Stretch = Factory(resting.Stretch)
@@ -70,25 +74,30 @@ class Synthesizer(Actor):
         match event:
             case PlayRequested():
                 self.request = event
-            case IntentChosen():
-                self.chosen = event
-            case PoseAnnounced(pose=pose):
-                assert self.chosen is not None
+            case IntentChosen(motion_id):
+                # Two can be on their way at once: a sentence's, and a gesture of the same tick.
+                self.chosen = {**dict(list(self.chosen.items())[-1:]), motion_id: event}
+            case PoseAnnounced(motion_id, pose):
                 self.start = Pose.from_steps(pose)
-                yield self._propose(self.chosen, at_tick)
+                yield self._propose(self.chosen[motion_id], at_tick)
             case ClipProposed(plan=MotionPlan(segments=[PrimitiveSegment() as main, *_])):
                 self.last_variants[main.name] = round(float(main.params.get("variant", 0)))
             case ClipRejected(motion_id, fallback=False):
                 yield self._safe_idle(motion_id)
-            case ClipAccepted() if self.chosen and (self.chosen.speech or event.layer > Layer.IDLE):
-                self._begin(self.chosen, event, at_tick)
+            case ClipAccepted(motion_id=name) if (
+                self.chosen[name].speech or event.layer > Layer.IDLE
+            ):
+                self._begin(self.chosen[name], event, at_tick)
                 yield self._live(at_tick)
             case SpeechCut():
                 self.performing_until, self.speaking = at_tick, None
                 yield self._live(at_tick)
-            case AttentionSet(attention) if attention is not self.bearing.attention:
-                self.bearing = evolve(self.bearing, attention=attention)
-                yield self._live(at_tick)
+            case AttentionSet(attention):
+                self.attention = attention
+                yield from self._attend(at_tick)
+            case MusingChanged(musing):
+                self.musing = musing
+                yield from self._attend(at_tick)
             case LookSet(target) if target != self.bearing.target:
                 self.bearing = evolve(self.bearing, target=target)
                 yield self._live(at_tick)
@@ -105,6 +114,12 @@ class Synthesizer(Actor):
     @property
     def wake_tick(self) -> int:
         return self.stretch.end_tick
+
+    def _attend(self, tick: int) -> Iterator[Event]:
+        attention = resting.Attention.THINKING if self.musing else self.attention
+        if attention is not self.bearing.attention:
+            self.bearing = evolve(self.bearing, attention=attention)
+            yield self._live(tick)
 
     def _propose(self, chosen: IntentChosen, tick: int) -> ClipProposed:
         intent, scale = chosen.intent, self.session.scale

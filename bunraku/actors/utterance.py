@@ -6,6 +6,7 @@ clock or by the host's reports.
 
 from bisect import bisect_right
 from collections import deque
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from attrs import Factory, define, frozen
 from bunraku.events.decisions import Sentence
 from bunraku.events.inputs import SoundMeasured, SoundSource, SoundStreamed
 from bunraku.events.private import Private, words
+from bunraku.language.reply import joined
 from bunraku.motion.clip import Clip
 from bunraku.motion.pose import ONE
 from bunraku.motion.prosody import Prosody
@@ -48,17 +50,38 @@ class Piece(NamedTuple):
 
 @define
 class Utterance:
-    """`source` is None where nothing will sound. In `measured`, None is a sound that failed."""
+    """`source` is None where nothing will sound. In `measured`, None is a sound that failed.
+
+    While it is `open`, more sentences may come. Those in `unplanned` are held for a slow planner.
+    """
 
     id: str
     source: SoundSource | None
-    waiting: deque[Sentence]
+    waiting: deque[Sentence] = Factory(deque)
     asked: set[str] = Factory(set)
     measured: dict[str, SoundMeasured | None] = Factory(dict)
     turns: list[Turn] = Factory(list)
     pieces: list[Piece] = Factory(list)
     streaming: bool = False
+    open: bool = False
+    unplanned: set[str] = Factory(set)
     failed: bool = False
+    _earliest: int = 0
+
+    def add(self, sentences: Sequence[Sentence], position: int) -> None:
+        if sentences and self.waiting and self.waiting[0].text is None:
+            # Words have come before their sound began, so it needs no stand-in for them.
+            self.waiting.popleft()
+        if not self.waiting:
+            self._earliest = position
+        self.waiting += sentences
+        self.unplanned.update(s.motion_id for s in sentences if s.awaits_plan)
+
+    def held_for_plan(self, position: int) -> str | None:
+        """The sentence whose turn has come, if its plan has not."""
+        due = self.waiting and position >= (self.turns[-1].end if self.turns else 0)
+        motion_id = self.waiting[0].motion_id if due else None
+        return motion_id if motion_id in self.unplanned else None
 
     def hear(self, motion_id: str, measured: SoundMeasured | None) -> None:
         """A stream that came all at once is measured like any recording."""
@@ -81,16 +104,20 @@ class Utterance:
     @property
     def whole(self) -> bool:
         """Nothing more will be added."""
-        return not self.streaming if self.source is SoundSource.STREAM else not self.waiting
+        if self.source is SoundSource.STREAM:
+            return not self.streaming
+        return not (self.waiting or self.open)
 
     def lay_out(self, position: int) -> None:
         """Give turns to as many sentences as it takes to reach `position`, if they are ready."""
         while self.waiting and position >= (start := self.turns[-1].end if self.turns else 0):
             sentence = self.waiting[0]
+            if sentence.motion_id in self.unplanned:
+                return
             if self.source is SoundSource.STREAM:
                 if position >= self.known:
                     return
-                self.turns.append(self._streamed_turn(sentence, start))
+                self.turns.append(self._streamed_turn(sentence, max(start, self._earliest)))
             elif self.source and sentence.motion_id not in self.measured:
                 return
             elif (sound := self.measured.pop(sentence.motion_id, None)) or sentence.text:
@@ -126,9 +153,7 @@ class Utterance:
                 text = times.heard_by(position - turn.start)
             texts.append(text)
         texts += [words(sentence.text) for sentence in self.waiting if position is None]
-        # Chinese takes no space after its marks.
-        spaced = (text + " " * (text.rstrip("”’")[-1:] < "\u2e80") for text in texts if text)
-        return "".join(spaced).strip()
+        return joined(texts)
 
     def _add_turn(self, sentence: Sentence, start: int, sound: SoundMeasured | None) -> None:
         text, direction = words(sentence.text), sentence.direction
@@ -149,7 +174,9 @@ class Utterance:
         """Its length is guessed from its text, and from the sound once all of that has come."""
         text = words(sentence.text)
         ticks = turn_ticks(speaking_ticks(text)) if text else _GUESSED_TICKS
-        if not self.streaming:
+        if self.open:
+            ticks = ticks if text else 0
+        elif not self.streaming:
             rest = sum(turn_ticks(speaking_ticks(words(s.text))) for s in self.waiting)
             ticks = max((self.known - start) * turn_ticks(speaking_ticks(text)) // rest, 1)
         elif len(self.waiting) == 1:

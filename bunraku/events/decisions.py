@@ -4,12 +4,12 @@ from enum import StrEnum
 
 from attrs import frozen
 
-from bunraku.events.inputs import SoundSource
+from bunraku.events.inputs import Candidate, SoundSource
 from bunraku.events.private import Private
 from bunraku.motion.asset import Feature
 from bunraku.motion.clip import Clip
 from bunraku.motion.direction import Direction
-from bunraku.motion.intent import Intent, MotionIntent
+from bunraku.motion.intent import Emotion, Intent, MotionIntent
 from bunraku.motion.mixer import Cue, DeckState, Layer
 from bunraku.motion.plan import ExpressionSegment, MotionPlan, MotionWarning
 from bunraku.motion.prosody import Prosody
@@ -18,19 +18,59 @@ from bunraku.motion.status import Status
 
 @frozen
 class Sentence:
-    """Sound without a transcript is one sentence with no text."""
+    """Sound without a transcript is one sentence with no text. `odd_tags` meant nothing to us."""
 
     motion_id: str
     text: Private | None
     direction: Direction
+    awaits_plan: bool = False
+    odd_tags: Private | None = None
 
 
 @frozen
 class UtteranceSplit:
+    """While it is `open`, more sentences may be added."""
+
     utterance_id: str
     sentences: tuple[Sentence, ...]
     source: SoundSource
     host_clock: bool
+    open: bool = False
+
+
+@frozen
+class SentencesAdded:
+    """`abandoned` says that the host went quiet, and the text was closed without it."""
+
+    utterance_id: str
+    sentences: tuple[Sentence, ...]
+    final: bool = False
+    abandoned: bool = False
+
+
+@frozen
+class MusingChanged:
+    """A reply's reasoning has begun to arrive, or has given way to words."""
+
+    musing: bool
+
+
+@frozen
+class PlanRequested:
+    """Asks for slow work, with all that a planner may read."""
+
+    motion_id: str
+    text: Private
+    status: Status
+    emotion: Emotion | None
+    recent: tuple[Intent, ...]
+
+
+@frozen
+class PlanMissed:
+    """The sentence could wait no longer for its slow planner."""
+
+    motion_id: str
 
 
 @frozen
@@ -56,6 +96,7 @@ class Speech:
     prosody: Prosody
     word_times: Private | None = None
     continued: bool = False
+    odd_tags: Private | None = None
 
 
 @frozen
@@ -104,15 +145,7 @@ class Cause(StrEnum):
     MORE_SPEECH = "more speech"
     STATUS = "status"
     PLAY = "play"
-
-
-@frozen
-class Candidate:
-    """An intent that the planner weighed, and the words that spoke for it."""
-
-    intent: Intent
-    score: float
-    evidence: Private | None = None
+    DIRECTION = "direction"
 
 
 @frozen
@@ -239,6 +272,10 @@ class SessionEnded:
 
 Decision = (
     UtteranceSplit
+    | SentencesAdded
+    | MusingChanged
+    | PlanRequested
+    | PlanMissed
     | SoundRequested
     | SentenceStarted
     | SoundPlaced

@@ -12,6 +12,7 @@ from bunraku.events.private import Private
 from bunraku.motion.asset import NamedMotion
 from bunraku.motion.clip import Clip
 from bunraku.motion.direction import UNDIRECTED, Direction
+from bunraku.motion.intent import Intent, MotionIntent
 from bunraku.motion.mixer import DeckSetup
 from bunraku.motion.plan import MotionPlan
 from bunraku.motion.pose import Channel
@@ -32,13 +33,18 @@ class Versions:
 
 @frozen(kw_only=True)
 class SessionStarted:
-    """`repertoire` holds the ready-made motions that are candidates for an intent."""
+    """`repertoire` holds the ready-made motions that are candidates for an intent.
+
+    `plan_wait_ms` is None where the planner is quick enough to run between two frames.
+    """
 
     session_id: str
     seed: int
     intensity: float
     voice: str
     audio_delay_ms: float
+    planner: str
+    plan_wait_ms: float | None
     versions: Versions
     profile: Profile
     deck: DeckSetup
@@ -66,13 +72,24 @@ class SoundSource(StrEnum):
 
 @frozen
 class UtteranceReceived:
-    """`recording` says where a recording came from. With `host_clock` the host plays the sound."""
+    """`recording` says where a recording came from. With `host_clock` the host plays the sound.
+
+    While it is `open`, its text comes in pieces, which take the direction of its one passage.
+    """
 
     utterance_id: str
     passages: tuple[Passage, ...]
     source: SoundSource = SoundSource.VOICE
     recording: Private | None = None
     host_clock: bool = False
+    open: bool = False
+
+
+@frozen
+class TextStreamed:
+    utterance_id: str
+    text: Private
+    final: bool
 
 
 @frozen
@@ -162,9 +179,39 @@ class SoundFailed:
     again: bool = False
 
 
+@frozen
+class Candidate:
+    """An intent that was weighed, the words that spoke for it, and the likest known sentence."""
+
+    intent: Intent
+    score: float
+    evidence: Private | None = None
+    example: Private | None = None
+
+
+@frozen
+class PlanAnswered:
+    """What a slow planner, or the cache for it, makes of a sentence."""
+
+    motion_id: str
+    intent: MotionIntent
+    candidates: tuple[Candidate, ...] = ()
+
+
+@frozen
+class PlanFailed:
+    """`again` says that the plan before it failed too, so the host has been told."""
+
+    motion_id: str
+    reason: str
+    detail: Private
+    again: bool = False
+
+
 Input = (
     SessionStarted
     | UtteranceReceived
+    | TextStreamed
     | PlaybackReported
     | AttentionSet
     | LookSet
@@ -177,4 +224,6 @@ Input = (
     | SoundMeasured
     | SoundStreamed
     | SoundFailed
+    | PlanAnswered
+    | PlanFailed
 )

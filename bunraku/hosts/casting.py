@@ -1,13 +1,16 @@
 """From options to who performs: the model with its profile, the library and the voice."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
+import platformdirs
 from attrs import evolve, frozen
 
 from bunraku.actors.session import Character
 from bunraku.errors import BadInput
 from bunraku.files import file_name
 from bunraku.hosts.options import Options
+from bunraku.language.planners import IntentPlanner, choose_planner
 from bunraku.live2d.model import Model, load_model
 from bunraku.live2d.motions.catalogue import Catalogue
 from bunraku.live2d.motions.library import Library
@@ -15,6 +18,7 @@ from bunraku.live2d.profiles import Fit, fit_model, read_profile, versioned
 from bunraku.live2d.rigging import build_rig
 from bunraku.motion.profile import Profile
 from bunraku.speech.voice import choose_voice
+from bunraku.wire import Scalar
 
 
 @frozen
@@ -28,11 +32,7 @@ class Casting:
 
 
 def cast_character(options: Options) -> Casting:
-    # TOML has numbers, and the engines read all their settings as text.
-    settings = {
-        k: f"{v:g}" if isinstance(v, float) else str(v) for k, v in options.voice_settings.items()
-    }
-    voice = choose_voice(options.voice, settings)
+    voice = choose_voice(options.voice, _as_text(options.voice_settings))
     fit = fitted(options, Path(options.model)) if options.model else None
     if fit:
         profile, notes = fit.profile, [*fit.model.notes, *fit.notes]
@@ -52,8 +52,15 @@ def cast_character(options: Options) -> Casting:
         model_path=str(fit.model.settings.resolve()) if fit and fit.model.settings else None,
         repertoire=tuple(repertoire),
         voice=voice,
+        planner=planner_of(options),
+        plan_wait_ms=options.plan_wait_ms,
     )
     return Casting(character, catalogue, fit, (*notes, *skipped))
+
+
+def planner_of(options: Options) -> IntentPlanner:
+    cache_folder = platformdirs.user_cache_path("bunraku", appauthor=False)
+    return choose_planner(options.planner, _as_text(options.planner_settings), cache_folder)
 
 
 def fitted(options: Options, path: Path, *, named_profile: bool = True) -> Fit:
@@ -72,6 +79,11 @@ def saved_profile(options: Options, model: Model | None) -> Path:
 
 def library_of(options: Options) -> Library:
     return Library(options.home_folder / "library")
+
+
+def _as_text(settings: Mapping[str, Scalar]) -> dict[str, str]:
+    """TOML has numbers, and the engines read all their settings as text."""
+    return {k: f"{v:g}" if isinstance(v, float) else str(v) for k, v in settings.items()}
 
 
 def _puppet_profile(options: Options) -> tuple[Profile, list[str]]:

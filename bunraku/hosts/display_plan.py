@@ -12,12 +12,12 @@ from bunraku.motion.direction import Direction
 from bunraku.motion.intent import Emotion, Intent
 from bunraku.motion.ticks import to_ticks
 
-_LONGEST_TEXT = 4000
-_LONGEST_SEGMENT = 800
-_MOST_SEGMENTS = 12
-_LONGEST_PAUSE_MS = 3000
+LONGEST_TEXT = 4000
+LONGEST_SEGMENT = 800
+MOST_SEGMENTS = 12
+LONGEST_PAUSE_MS = 3000
 _KEYWORD = re.compile(r"[\w.-]{1,48}")
-_MOTIONS = {
+MOTIONS = {
     "nod": Intent.AGREE,
     "point": Intent.EXPLAIN,
     "wave": Intent.GREET,
@@ -59,11 +59,11 @@ class DisplayPlan:
     segments: tuple[DisplaySegment, ...] | None = None
 
     def passages(self, text_otherwise: str) -> tuple[Passage, ...]:
-        segments = [s for s in self.segments or () if s.text.strip()][:_MOST_SEGMENTS]
+        segments = [s for s in self.segments or () if s.text.strip()][:MOST_SEGMENTS]
         segments = segments or [DisplaySegment(text=self.text or text_otherwise)]
         # A lone segment is how the host sends a whole reply that it could not plan.
-        longest = _LONGEST_SEGMENT if len(segments) > 1 else _LONGEST_TEXT
-        passages, room = [], _LONGEST_TEXT
+        longest = LONGEST_SEGMENT if len(segments) > 1 else LONGEST_TEXT
+        passages, room = [], LONGEST_TEXT
         for segment in segments:
             text = segment.text.strip()[: min(longest, room)]
             room -= len(text)
@@ -74,24 +74,32 @@ class DisplayPlan:
 def _direction(segment: DisplaySegment) -> Direction:
     # The host says "neutral" whenever it has no opinion, so that leaves the choice to us.
     emotion = next((e for e in Emotion if e == segment.emotion != Emotion.NEUTRAL), None)
-    intent = _MOTIONS.get(segment.motion or "") or _EMOTIONS.get(emotion or Emotion.NEUTRAL)
+    intent = MOTIONS.get(segment.motion or "") or _EMOTIONS.get(emotion or Emotion.NEUTRAL)
     if intent is None and segment.motion not in (None, "speaking"):
         intent = Intent.IDLE
     odd_emotion = None if segment.emotion in (*Emotion,) else segment.emotion
     keyword = (
         segment.expression or segment.expression_keyword or segment.keyword_as_sent or odd_emotion
     )
-    pause_ms = segment.pause_as_sent if segment.pause_after_ms is None else segment.pause_after_ms
-    voice = segment.voice or SegmentVoice()
     return Direction(
         intent=intent,
         emotion=emotion,
-        primitive=segment.motion if segment.motion in _MOTIONS else None,
+        primitive=segment.motion if segment.motion in MOTIONS else None,
         expression=keyword if keyword and _KEYWORD.fullmatch(keyword) else None,
-        delivery=Delivery(
-            next((style for style in VoiceStyle if style == voice.style), VoiceStyle.NEUTRAL),
-            min(max(1.0 if voice.speed is None else voice.speed, SLOWEST), FASTEST),
-            min(max(voice.pitch or 0.0, -WIDEST_PITCH), WIDEST_PITCH),
-        ),
-        pause_after_ticks=to_ticks(min(max(pause_ms or 0, 0), _LONGEST_PAUSE_MS)),
+        delivery=delivery_of(segment),
+        pause_after_ticks=to_ticks(pause_ms_of(segment)),
     )
+
+
+def delivery_of(segment: DisplaySegment) -> Delivery:
+    voice = segment.voice or SegmentVoice()
+    return Delivery(
+        next((style for style in VoiceStyle if style == voice.style), VoiceStyle.NEUTRAL),
+        min(max(1.0 if voice.speed is None else voice.speed, SLOWEST), FASTEST),
+        min(max(voice.pitch or 0.0, -WIDEST_PITCH), WIDEST_PITCH),
+    )
+
+
+def pause_ms_of(segment: DisplaySegment) -> float:
+    pause_ms = segment.pause_as_sent if segment.pause_after_ms is None else segment.pause_after_ms
+    return min(max(pause_ms or 0, 0), LONGEST_PAUSE_MS)

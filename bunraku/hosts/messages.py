@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated, Any
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from bunraku import wire
 from bunraku.hosts.display_plan import DisplayPlan
@@ -43,7 +43,20 @@ class Say(_Timed):
     display_plan: DisplayPlan | None = None
     emotion: Emotion | None = None
     intent: Intent | None = None
+    plan_as_sent: DisplayPlan | None = wire.named("display_plan", default=None)
     clock: Clock = Clock.STAGE
+
+    @property
+    def plan(self) -> DisplayPlan | None:
+        return self.display_plan or self.plan_as_sent
+
+
+@frozen(kw_only=True)
+class TextPiece(Say):
+    """Only the first piece's other fields count."""
+
+    id: Id
+    final: bool = False
 
 
 @frozen(kw_only=True)
@@ -130,12 +143,23 @@ class End(_Timed):
 
 
 Message = (
-    Say | AudioPiece | Playback | Attend | LookAt | Interrupt | ReportStatus | Play | Override | End
+    Say
+    | TextPiece
+    | AudioPiece
+    | Playback
+    | Attend
+    | LookAt
+    | Interrupt
+    | ReportStatus
+    | Play
+    | Override
+    | End
 )
 wire.register_tagged(
     Message,
     {
         "say": Say,
+        "text": TextPiece,
         "audio": AudioPiece,
         "playback": Playback,
         "attend": Attend,
@@ -147,3 +171,26 @@ wire.register_tagged(
         "end": End,
     },
 )
+
+
+@frozen(kw_only=True)
+class _Envelope(_Timed):
+    id: Id | None = None
+    payload: Say
+
+
+def read_message(content: object) -> tuple[Message | None, list[str]]:
+    """The message, and notes on what in it has no effect.
+
+    The desktop host's finished reply is a `say`, and its other events are none of our business.
+    """
+    if isinstance(content, dict) and "type" not in content and content.get("kind") == "event":
+        if (name := content.get("event")) != "agent.message.completed":
+            return None, [f"the event {wire.shown(name)} is ignored"]
+        sent = wire.structure(content, _Envelope)
+        say = Say(at_ms=sent.at_ms, seq=sent.seq, id=sent.id, display_plan=sent.payload.plan)
+        return evolve(say, text=sent.payload.text or ""), []
+    message: Message = wire.structure(content, Message)  # type: ignore[arg-type]
+    assert isinstance(content, dict)
+    unknown = [key for key in wire.unknown_keys(content, type(message)) if key != "type"]
+    return message, [f"{wire.shown(key)} is no field of {content['type']}" for key in unknown]

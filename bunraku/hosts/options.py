@@ -11,15 +11,16 @@ import platformdirs
 from attrs import Factory, evolve, fields_dict, frozen
 
 from bunraku import wire
+from bunraku.actors.session import PLAN_WAIT_MS
 from bunraku.errors import BadInput, at, either
 from bunraku.files import MIB, read_text
+from bunraku.language.planners import planner_kind
 from bunraku.store.log import Log
 from bunraku.store.memory import memory_log
 from bunraku.store.sqlite import sqlite_log
 from bunraku.wire import Between, Scalar
 
 LOG_OFF = "off"
-PLANNERS = ("rules",)
 DRIVERS = ("primitives",)
 
 _PATHS = ("home", "log", "model", "profile", "frames", "motion3", "video", "plot", "wav")
@@ -32,7 +33,8 @@ class Options:
     model: str | None = None
     profile: str | None = None
     voice: str | None = None
-    planner: str = PLANNERS[0]
+    planner: str = "builtin"
+    plan_wait_ms: Annotated[float, Between(0, 60_000)] = PLAN_WAIT_MS
     driver: str = DRIVERS[0]
     seed: Annotated[int, Between(-(2**64), 2**64)] | None = None
     intensity: Annotated[float, Between(0, 10)] = 1.0
@@ -44,6 +46,7 @@ class Options:
     play: str | None = None
     audio_delay: Annotated[float, Between(-2000, 2000)] = 0.0
     voice_settings: Mapping[str, Scalar] = Factory(dict)
+    planner_settings: Mapping[str, Scalar] = Factory(dict)
     json: bool = False
 
     @property
@@ -82,9 +85,13 @@ def choose_options(flags: Mapping[str, Any], settings: Path | None = None) -> Op
     written = _read_settings(settings or usual) if settings or usual.is_file() else {}
     with at("the command line"):
         options = evolve(wire.structure(written | given, Options), **paths)
-    for name, choices in (("planner", PLANNERS), ("driver", DRIVERS)):
-        if (choice := getattr(options, name)) not in choices:
-            raise BadInput(f"the {name} is {wire.shown(choice)}; expected {either(choices)}")
+    return _checked(options)
+
+
+def _checked(options: Options) -> Options:
+    planner_kind(options.planner)
+    if options.driver not in DRIVERS:
+        raise BadInput(f"the driver is {wire.shown(options.driver)}; expected {either(DRIVERS)}")
     return options
 
 
@@ -103,8 +110,8 @@ def _read_settings(path: Path) -> dict[str, Any]:
         known = [name.replace("_", "-") for name in fields_dict(Options)]
         for key in wire.unknown_keys(written, Options):
             raise BadInput(f"{wire.shown(key)} is no setting; expected {either(known)}")
-        wire.structure(written, Options)
+        _checked(wire.structure(written, Options))
     for name in _PATHS:
         if name in written and written[name] != LOG_OFF and "://" not in written[name]:
-            written[name] = str(path.parent / Path(written[name]).expanduser())
+            written[name] = str(path.parent / Path(written[name].replace("\\", "/")).expanduser())
     return written

@@ -13,6 +13,7 @@ from bunraku.actors.clocks import (
     run_script,
     virtual_wall_ms,
 )
+from bunraku.actors.session import Character
 from bunraku.actors.stage import raise_curtain
 from bunraku.events.decisions import ClipAccepted, ClipRejected, TransitionQuestioned
 from bunraku.events.entry import Entry
@@ -25,7 +26,6 @@ from bunraku.motion.mixer import Frames
 from bunraku.motion.plan import Severity
 from bunraku.speech.sound import Sound
 from bunraku.speech.speaker import Speaker
-from bunraku.speech.voice import Voice
 from bunraku.store.log import Log
 
 
@@ -67,10 +67,10 @@ class Spectator:
 
 
 def perform(
-    script: Script, session: SessionStarted, voice: Voice | None, log: Log, spectator: Spectator
+    script: Script, session: SessionStarted, character: Character, log: Log, spectator: Spectator
 ) -> None:
     async def run() -> None:
-        async with raise_curtain(session, log, voice, spectator, virtual_wall_ms()) as stage:
+        async with raise_curtain(session, log, character, spectator, virtual_wall_ms()) as stage:
             await run_script(stage, Feed(script.arrivals))
 
     _run(run)
@@ -79,7 +79,7 @@ def perform(
 def perform_aloud(
     script: Script,
     session: SessionStarted,
-    voice: Voice | None,
+    character: Character,
     log: Log,
     spectator: Spectator,
     speaker: Speaker | None,
@@ -90,7 +90,9 @@ def perform_aloud(
         playing = Playing(spectator, speaker, clock, speaker.lead_s, session.audio_delay_ms / 1000)
 
     async def run() -> None:
-        async with raise_curtain(session, log, voice, playing or spectator, real_wall_ms) as stage:
+        async with raise_curtain(
+            session, log, character, playing or spectator, real_wall_ms
+        ) as stage:
             await run_live(stage, Feed(script.arrivals), clock)
 
     _run(run)

@@ -23,6 +23,7 @@ from bunraku.events.inputs import (
     PrimitiveCall,
     SoundSource,
     StatusReported,
+    TextStreamed,
     UtteranceReceived,
 )
 from bunraku.events.private import Private
@@ -36,6 +37,8 @@ from bunraku.motion.plan import MotionPlan, PrimitiveSegment, Segment
 from bunraku.motion.primitives import PRIMITIVES, STROKES, canonical
 from bunraku.speech.sound import LONGEST_SOUND_S, decode_sound, read_sound
 
+_HOSTS_OWN_PARAMS = ("loopable", "audioEnergy", "profileVersion")
+
 
 @define
 class _Streaming:
@@ -47,35 +50,74 @@ class _Streaming:
 @define
 class Reception:
     """`folder` is where relative audio paths start. `reserved_ids` are never made up for others,
-    and the utterances in `streamed_ids` will be followed by their sound."""
+    the utterances in `streamed_ids` will be followed by their sound, and those in
+    `transcribed_ids` by their text."""
 
     catalogue: Catalogue
     folder: Path
     reserved_ids: frozenset[str] = frozenset()
     streamed_ids: frozenset[str] = frozenset()
+    transcribed_ids: frozenset[str] = frozenset()
     _used_ids: set[str] = Factory(set)
     _streams: dict[str, _Streaming] = Factory(dict)
+    _text_sizes: dict[str, int] = Factory(dict)
+    _planned_ids: set[str] = Factory(set)
+    _notes: list[str] = Factory(list)
     _unnamed: int = 0
     _readable: set[Path] = Factory(set)
 
     def admit(self, message: messages.Message) -> list[Delivered]:
         match message:
+            case messages.TextPiece():
+                return self._text(message)
             case messages.Say():
                 return [self._say(message)]
             case messages.AudioPiece(id=name, clock=clock):
-                begun = (
-                    []
-                    if name in self._used_ids
-                    else [self._say(messages.Say(id=name, clock=clock))]
-                )
+                begun: list[Delivered] = []
+                if name in self.transcribed_ids and name not in self._used_ids:
+                    begun = self._text(messages.TextPiece(id=name, clock=clock))
+                elif name not in self._used_ids:
+                    begun = [self._say(messages.Say(id=name, clock=clock))]
                 return [*begun, *self._piece(message)]
             case messages.Play():
                 return [Arrival(PlayRequested(self._playable(message)))]
             case messages.Playback(id=name) if name not in self._used_ids:
                 raise BadInput(f'"id" is {wire.shown(name)}, which no utterance before it has')
+            case messages.Interrupt(utterance_id=str() as name) if name not in self._used_ids:
+                self._notes.append(f"no utterance before it is {wire.shown(name)}, so none stops")
         return [Arrival(_plain_input(message))]
 
-    def _say(self, say: messages.Say) -> Arrival:
+    def take_notes(self) -> list[str]:
+        """What, in the messages since the last call, will have no effect."""
+        notes, self._notes = self._notes, []
+        return notes
+
+    def _text(self, piece: messages.TextPiece) -> list[Delivered]:
+        name, text = piece.id, piece.text or ""
+        ended = name in self._used_ids and name not in self._text_sizes
+        if name in self._planned_ids or (ended and piece.final and not text):
+            return []
+        begun: list[Delivered] = []
+        if name not in self._used_ids:
+            if piece.plan and (piece.plan.segments or piece.plan.text):
+                # A plan holds all the words already, so the pieces add nothing.
+                begun = [self._say(piece)]
+                self._planned_ids.add(name)
+                return begun
+            begun = [self._say(evolve(piece, text=""), open=True)]
+            self._text_sizes[name] = 0
+        if name not in self._text_sizes:
+            raise BadInput(f'"id" is {wire.shown(name)}, which already has all its text')
+        if (size := self._text_sizes[name] + len(text)) > messages.LONGEST_UTTERANCE:
+            raise BadInput(
+                f"the text is over the limit of {messages.LONGEST_UTTERANCE:,} characters"
+            )
+        self._text_sizes[name] = size
+        if piece.final:
+            del self._text_sizes[name]
+        return [*begun, Arrival(TextStreamed(name, Private(text), piece.final))]
+
+    def _say(self, say: messages.Say, *, open: bool = False) -> Arrival:
         origin, recording = self._recording(say)
         if say.id in self._used_ids:
             raise BadInput(f'"id" is {wire.shown(say.id)}, which an earlier utterance has')
@@ -83,15 +125,15 @@ class Reception:
         source = SoundSource.RECORDING if recording else SoundSource.VOICE
         if utterance_id in self.streamed_ids and not recording:
             source, self._streams[utterance_id] = SoundSource.STREAM, _Streaming()
-        if say.text is None and say.display_plan is None and source is SoundSource.VOICE:
+        if say.text is None and say.plan is None and source is SoundSource.VOICE:
             raise BadInput('"text" is missing; a say needs "text", "audio" or a "displayPlan"')
         self._used_ids.add(utterance_id)
         text = say.text or ""
-        passages = say.display_plan.passages(text) if say.display_plan else [Passage(Private(text))]
+        passages = say.plan.passages(text) if say.plan else [Passage(Private(text))]
         overruled = tuple(evolve(p, direction=_overruled(p.direction, say)) for p in passages)
         host_clock = say.clock is messages.Clock.HOST
         return Arrival(
-            UtteranceReceived(utterance_id, overruled, source, origin, host_clock), recording
+            UtteranceReceived(utterance_id, overruled, source, origin, host_clock, open), recording
         )
 
     def _piece(self, piece: messages.AudioPiece) -> list[SoundPiece]:
@@ -142,13 +184,17 @@ class Reception:
     def _playable(self, play: messages.Play) -> PrimitiveCall | MotionPlan | NamedMotion:
         if sum(given is not None for given in (play.name, play.plan, play.execution)) != 1:
             raise BadInput('a play needs exactly one of "name", "plan" and "execution"')
-        if play.name is not None and canonical(play.name) in PRIMITIVES:
+        if play.name is not None and (name := canonical(play.name.lower())) in PRIMITIVES:
             return PrimitiveCall(
-                name=canonical(play.name),
+                name=name,
                 duration_ms=play.duration_ms,
                 intensity=play.intensity,
                 repeat=play.repeat,
                 phase_offset=play.phase_offset,
+            )
+        if play.duration_ms or play.intensity is not None or play.repeat > 1 or play.phase_offset:
+            self._notes.append(
+                "durationMs, intensity, repeat and phaseOffset shape only a primitive"
             )
         if play.name is not None:
             return self.catalogue.motion(play.name)
@@ -158,6 +204,7 @@ class Reception:
             name, features = play.execution.primitive, play.execution.features
             return NamedMotion(name, Clip.quantize(tracks), clip.duration_ms, features, intent)
         if plan := play.plan or (play.execution and play.execution.motion_plan):
+            self._notes += _unknown_params(plan)
             return _without_words(plan)
         raise BadInput('"execution" needs a "normalizedClip" or a "motionPlan"')
 
@@ -197,6 +244,12 @@ def _from_base64(text: str) -> bytes:
         return base64.b64decode("".join(text.split()), validate=True)
     except ValueError:
         raise BadInput("this is not Base64") from None
+
+
+def _unknown_params(plan: MotionPlan) -> list[str]:
+    keys = {key for s in plan.segments if isinstance(s, PrimitiveSegment) for key in s.params}
+    unknown = sorted(keys - {*PRIMITIVE_PARAMS, *_HOSTS_OWN_PARAMS})
+    return [f"{wire.shown(key)} is no parameter of a primitive" for key in unknown]
 
 
 def _without_words(plan: MotionPlan) -> MotionPlan:

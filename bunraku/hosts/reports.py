@@ -17,7 +17,7 @@ from bunraku.events.decisions import (
     UtteranceFinished,
 )
 from bunraku.events.entry import Entry, timestamp
-from bunraku.events.inputs import SessionStarted, SoundFailed
+from bunraku.events.inputs import PlanFailed, SessionStarted, SoundFailed
 from bunraku.events.private import words
 from bunraku.motion.intent import MotionIntent
 from bunraku.motion.mixer import Express
@@ -152,6 +152,8 @@ def reports(session_id: str, entries: Sequence[Entry]) -> Iterator[Report]:
             case SoundFailed(motion_id, detail, again=False):
                 message = f"no sound, so the text gives the timing: {words(detail)}"
                 yield Error("sound_failed", message, motion_id)
+            case PlanFailed(motion_id, reason, detail, again=False):
+                yield Error(reason, f"builtin chooses the intents: {words(detail)}", motion_id)
             case ActorFailed(actor, motion_id, detail):
                 yield Error(
                     "actor_failed", f"the {actor} was restarted: {words(detail)}", motion_id

@@ -1,6 +1,8 @@
 """Read a whole script and check every line of it, before anything is performed or recorded."""
 
+import re
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -9,12 +11,15 @@ from bunraku import wire
 from bunraku.actors.stage import Delivered
 from bunraku.errors import BadInput, at
 from bunraku.files import MIB, read_text
-from bunraku.hosts.messages import AudioPiece, End, Message, Say
+from bunraku.hosts.messages import AudioPiece, End, Message, Say, TextPiece, read_message
 from bunraku.hosts.reception import Reception
 from bunraku.live2d.motions.catalogue import Catalogue
 from bunraku.motion.ticks import to_ticks
 
 LARGEST_SCRIPT = 256 * MIB
+
+_MESSAGE = re.compile(r'\{\s*"(?:type|kind|atMs|id|text)"\s*:')
+_MESSAGE_LIST = re.compile(rf"\[\s*{_MESSAGE.pattern}")
 
 
 @frozen
@@ -30,6 +35,9 @@ def read_script(path: Path, catalogue: Catalogue) -> Script:
     # Not `splitlines`, which would also cut at separators that JSON allows inside a text.
     lines = read_text(path, LARGEST_SCRIPT).split("\n")
     is_json = path.suffix.lower() == ".jsonl"
+    opening = "".join(islice(filter(None, map(str.strip, lines)), 3))[:200]
+    if _MESSAGE_LIST.match(opening) or (not is_json and _MESSAGE.match(opening)):
+        raise BadInput(f"{path} holds JSON; expected a .jsonl file, with one whole message a line")
     contents = []
     for number, line in enumerate(lines, 1):
         if line.strip():
@@ -50,17 +58,18 @@ def script_of(contents: Sequence[tuple[str, object]], folder: Path, catalogue: C
     notes, tick = [], 0
     for place, content in contents:
         with at(place):
-            message: Message = wire.structure(content, Message)  # type: ignore[arg-type]
-        assert isinstance(content, dict)
-        unknown = [key for key in wire.unknown_keys(content, type(message)) if key != "type"]
-        notes += [f"{place}: {wire.shown(key)} is no field of {content['type']}" for key in unknown]
+            message, remarks = read_message(content)
+        notes += [f"{place}: {remark}" for remark in remarks]
+        if message is None:
+            continue
         tick = tick if message.at_ms is None else to_ticks(message.at_ms)
         placed.append((tick, place, message))
 
     placed.sort(key=lambda item: item[0])
     ids = frozenset(m.id for _, _, m in placed if isinstance(m, Say | AudioPiece) and m.id)
     last_pieces = {m.id: m for _, _, m in placed if isinstance(m, AudioPiece)}
-    reception = Reception(catalogue, folder, ids, frozenset(last_pieces))
+    transcribed = frozenset(m.id for _, _, m in placed if isinstance(m, TextPiece))
+    reception = Reception(catalogue, folder, ids, frozenset(last_pieces), transcribed)
     arrivals: list[tuple[int, Delivered]] = []
     for index, (tick, place, message) in enumerate(placed):
         if isinstance(message, AudioPiece) and last_pieces[message.id] is message:
@@ -70,4 +79,5 @@ def script_of(contents: Sequence[tuple[str, object]], folder: Path, catalogue: C
             arrivals += [(tick, delivered) for delivered in reception.admit(message)]
         if isinstance(message, End) and index + 1 < len(placed):
             notes.append(f"{placed[index + 1][1]}: this and any later line come after the end")
+        notes += [f"{place}: {note}" for note in reception.take_notes()]
     return Script(tuple(arrivals), tuple(notes))

@@ -8,8 +8,11 @@ from bunraku.motion.intent import Emotion, Intent
 
 @frozen(kw_only=True)
 class Direction:
+    """`tint` is an emoji's emotion, which yields to a tag, to the host and to strong words."""
+
     intent: Intent | None = None
     emotion: Emotion | None = None
+    tint: Emotion | None = None
     primitive: str | None = None
     expression: str | None = None
     delivery: Delivery = PLAIN

@@ -15,9 +15,10 @@ from bunraku.events.decisions import (
     ClipAccepted,
     ClipRejected,
     IntentChosen,
+    PlanMissed,
 )
 from bunraku.events.entry import Entry, timestamp
-from bunraku.events.inputs import SessionStarted, SoundFailed
+from bunraku.events.inputs import PlanFailed, SessionStarted, SoundFailed
 from bunraku.motion.ticks import to_ticks
 from bunraku.store.log import Place
 
@@ -92,6 +93,8 @@ PROJECTED = (
     ClipRejected,
     ActorFailed,
     SoundFailed,
+    PlanFailed,
+    PlanMissed,
 )
 
 
@@ -147,6 +150,10 @@ def rows_for(place: Place, entry: Entry) -> Iterator[tuple[str, Row]]:
             yield "invalid", row | invalid(motion_id, reason, {"actor": actor}, detail.ref)
         case SoundFailed(motion_id, detail):
             yield "invalid", row | invalid(motion_id, "sound_failed", {}, detail.ref)
+        case PlanFailed(motion_id, reason, detail):
+            yield "invalid", row | invalid(motion_id, reason, {}, detail.ref)
+        case PlanMissed(motion_id):
+            yield "invalid", row | invalid(motion_id, "planner_late", {})
 
 
 def placed(place: Place, tick: int, wall_ms: int) -> Row:

@@ -4,7 +4,7 @@ import sqlite3
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from bunraku.errors import BadInput, CheckFailed
 from bunraku.events.codec import decode, kind_of, times_of
@@ -12,9 +12,6 @@ from bunraku.motion.clip import Clip
 from bunraku.projections import tables
 from bunraku.projections.tables import Row
 from bunraku.store.log import Log, Place
-
-if TYPE_CHECKING:
-    pass
 
 _LOCK_TIMEOUT_S = 30
 _BATCH = 2000

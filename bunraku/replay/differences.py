@@ -7,6 +7,7 @@ import numpy as np
 
 from bunraku.events.private import Private
 from bunraku.motion.clip import Clip
+from bunraku.motion.intent import Source
 from bunraku.motion.pose import ONE
 
 # Plans round their numbers to three decimals, so another processor may land one step away.
@@ -19,6 +20,9 @@ def difference(then: object, now: object, path: str = "") -> str | None:
         return _between_clips(then, now)
     if isinstance(then, Private) and isinstance(now, Private):
         return None if then.text in (None, now.text) else f"{path} differs"
+    if then is Source.CACHE:
+        # What was cached then is worked out now.
+        return None
     if isinstance(then, float) and isinstance(now, float) and abs(then - now) <= _FLOAT_STEP:
         return None
     if type(then) is type(now) and attrs.has(type(then)):

@@ -19,11 +19,13 @@ from bunraku.events.inputs import (
     AttentionSet,
     LookSet,
     OverrideSet,
+    PlanAnswered,
     PlaybackReported,
     PlayRequested,
     SessionStarted,
     StallNoticed,
     StatusReported,
+    TextStreamed,
     UtteranceReceived,
     Versions,
 )
@@ -48,6 +50,7 @@ class MotionInput:
     text: str
     utterance_id: str | None
     runtime_status: Status
+    unknown_tags: str | None = None
 
 
 @frozen
@@ -55,6 +58,7 @@ class Weighed:
     intent: Intent
     score: float
     words: str
+    like: str | None = None
 
 
 @frozen
@@ -133,16 +137,23 @@ def explain_motion(views: Views, motion: MotionRecord) -> MotionExplanation:
     fallback = bool(accepted and accepted.fallback)
     status = "corrected" if warnings or fallback else "accepted"
     faults = views.query(
-        "SELECT * FROM invalid WHERE motion_id = ? AND text_id IS NOT NULL", motion.motion_id
+        "SELECT * FROM invalid WHERE motion_id = ? AND reason NOT LIKE '%rejected'",
+        motion.motion_id,
     )
+    tags = words(chosen.speech.odd_tags if chosen.speech else None) or None
     return MotionExplanation(
         motion_id=motion.motion_id,
         session_id=motion.session_id,
         timestamp=created_at,
         start_ms=to_ms(motion.start_tick),
         end_ms=to_ms(motion.end_tick),
-        input=MotionInput(chosen.cause.value, motion.text, motion.utterance_id, chosen.status),
-        candidates=tuple(Weighed(c.intent, c.score, words(c.evidence)) for c in chosen.candidates),
+        input=MotionInput(
+            chosen.cause.value, motion.text, motion.utterance_id, chosen.status, tags
+        ),
+        candidates=tuple(
+            Weighed(c.intent, c.score, words(c.evidence), words(c.example) or None)
+            for c in chosen.candidates
+        ),
         intent=chosen.intent,
         plan=played,
         rejected_plan=next(iter(plans), None),
@@ -203,6 +214,10 @@ def _detail(event: Event) -> str:
             return event.profile.model_id
         case UtteranceReceived(passages=passages):
             return " ".join(words(passage.text) for passage in passages)
+        case TextStreamed(text=text):
+            return words(text)
+        case PlanAnswered(motion_id, intent):
+            return f"{motion_id}: {intent.intent}"
         case PlaybackReported(utterance_id, position_ms, paused, ended):
             return f"{utterance_id} at {position_ms} ms" + ", paused" * paused + ", ended" * ended
         case AttentionSet(attention):

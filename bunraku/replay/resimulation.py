@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 from bunraku.actors.actor import Actor, Woken, answer
 from bunraku.actors.cast import cast
 from bunraku.events.codec import topic_of
-from bunraku.events.decisions import UtteranceSplit
+from bunraku.events.decisions import SentencesAdded, UtteranceSplit
 from bunraku.events.entry import Entry, Event, motion_of
 from bunraku.motion.mixer import Frames
 from bunraku.projections.views import Views
@@ -91,7 +91,7 @@ class _Rehearsal:
 
 
 def _about(event: Event) -> str | None:
-    if isinstance(event, UtteranceSplit) and event.sentences:
+    if isinstance(event, UtteranceSplit | SentencesAdded) and event.sentences:
         return event.sentences[0].motion_id
     return motion_of(event)
 

@@ -6,11 +6,11 @@ from typing import Protocol
 
 from bunraku.errors import BadInput, at
 from bunraku.motion.delivery import PLAIN, Delivery
+from bunraku.remote.settings import Settings, parse_query
 from bunraku.speech.voices.engine import Engine, Spoken, VoiceFailed
 from bunraku.speech.voices.espeak import find_espeak, open_espeak
 from bunraku.speech.voices.openai import open_openai
 from bunraku.speech.voices.piper import open_piper
-from bunraku.speech.voices.settings import Settings, parse_query
 from bunraku.speech.voices.sovits import open_sovits
 from bunraku.speech.voices.supervised import DEADLINE_S, Supervised
 from bunraku.speech.voices.voicevox import open_voicevox

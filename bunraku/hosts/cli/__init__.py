@@ -8,7 +8,7 @@ import typer
 
 from bunraku import __version__
 from bunraku.errors import BadInput, CheckFailed
-from bunraku.hosts.cli import looking_back, models, performing
+from bunraku.hosts.cli import looking_back, models, performing, planning
 from bunraku.hosts.cli.flags import OUTPUTS, PERFORMING, SOUNDING, with_bare_play, with_options
 from bunraku.hosts.cli.printing import complain
 
@@ -24,7 +24,7 @@ library = typer.Typer(help="Keep imported motions, to play on any model.", no_ar
 
 for _command in (performing.demo, performing.say, performing.perform):
     app.command()(with_options(_command, *PERFORMING, *OUTPUTS, *SOUNDING))
-app.command()(with_options(performing.plan, "planner"))
+app.command()(with_options(planning.plan, "planner"))
 app.command()(with_options(looking_back.history, "log"))
 app.command()(with_options(looking_back.replay, "log", "model", *OUTPUTS))
 app.command()(with_options(looking_back.explain, "log"))

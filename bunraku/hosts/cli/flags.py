@@ -12,7 +12,7 @@ import typer
 from bunraku.hosts.options import choose_options
 
 PERFORMING = ("log", "model", "profile", "voice", "planner", "driver", "seed", "intensity")
-SOUNDING = ("wav", "play", "audio_delay")
+SOUNDING = ("wav", "play", "audio_delay", "plan_wait_ms")
 OUTPUTS = ("frames", "motion3", "video", "plot")
 
 _EVERYWHERE = ("home", "settings", "json")
@@ -24,7 +24,8 @@ _FLAGS: dict[str, tuple[type, str, str]] = {
         "NAME",
         "none, espeak (the default), piper:VOICE, sovits:URL, openai:URL or voicevox:URL.",
     ),
-    "planner": (str, "NAME", "rules."),
+    "planner": (str, "NAME", "builtin (the default), embedding, llm:URL or rules."),
+    "plan_wait_ms": (float, "MS", "How long live speech waits for a slow planner. Default: 300."),
     "driver": (str, "NAME", "primitives."),
     "seed": (int, "N", "The same seed gives the same frames. Default: a fresh one."),
     "intensity": (float, "X", "0 is nearly still, 1 is usual and 2 is lively."),

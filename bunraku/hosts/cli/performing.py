@@ -1,7 +1,5 @@
-"""The commands that perform: `demo`, `say`, `perform`, and `plan`, which only decides."""
+"""The commands that perform: `demo`, `say` and `perform`."""
 
-import json
-import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from importlib import resources
@@ -11,28 +9,23 @@ from typing import Annotated
 import typer
 from attrs import evolve
 
-from bunraku import wire
 from bunraku.actors.session import new_session
-from bunraku.errors import BadInput, CheckFailed, at
-from bunraku.files import decode, free_name
+from bunraku.errors import BadInput, CheckFailed
+from bunraku.files import free_name
 from bunraku.hosts import performance
 from bunraku.hosts.casting import cast_character
 from bunraku.hosts.cli.printing import Printer
-from bunraku.hosts.messages import LONGEST_UTTERANCE
 from bunraku.hosts.options import Options
 from bunraku.hosts.outputs import output_paths, writing
 from bunraku.hosts.reports import Error
-from bunraku.hosts.scripts import LARGEST_SCRIPT, Script, read_script, script_of
-from bunraku.language import rules
+from bunraku.hosts.scripts import Script, read_script, script_of
 from bunraku.live2d.motions.catalogue import Catalogue
 from bunraku.motion.intent import Emotion, Intent
-from bunraku.motion.status import FIRST_STATUS, Status
-from bunraku.motion.ticks import TICKS_PER_SECOND, to_ms
+from bunraku.motion.ticks import TICKS_PER_SECOND
 from bunraku.projections.views import Views
 from bunraku.replay.exact import Replay
 from bunraku.replay.stretches import Stretch
 from bunraku.speech.speaker import NoSpeaker, Speaker, open_speaker
-from bunraku.speech.syllables import speaking_ticks, turn_ticks
 from bunraku.store.log import Log
 
 
@@ -92,26 +85,6 @@ def perform(
     _run(options, lambda catalogue: read_script(script, catalogue), script)
 
 
-def plan(
-    options: Options,
-    status: Annotated[Status, typer.Option(help="The pet's runtime state.")] = FIRST_STATUS,
-) -> None:
-    """Print a MotionIntent for each line of standard input. Records nothing."""
-    with at("standard input"):
-        data = sys.stdin.buffer.read(LARGEST_SCRIPT + 1)
-        if len(data) > LARGEST_SCRIPT:
-            raise BadInput("it is over the limit of 256 MiB")
-        lines = decode(data).removesuffix("\n").split("\n") if data else []
-    for number, line in enumerate(lines, 1):
-        if len(line) > LONGEST_UTTERANCE:
-            raise BadInput(f"standard input, line {number}: over {LONGEST_UTTERANCE:,} characters")
-    for number, line in enumerate(lines, 1):
-        length_ms = to_ms(turn_ticks(speaking_ticks(line)))
-        intent = evolve(rules.read(line, status).intent, id=f"line-{number}", duration_ms=length_ms)
-        # A MotionIntent is what was asked for, so people get it as JSON too.
-        print(json.dumps(wire.unstructure(intent)))
-
-
 def _run(
     options: Options,
     read: Callable[[Catalogue], Script],
@@ -132,7 +105,7 @@ def _run(
             spectator = performance.Spectator(
                 session.session_id, outputs.footage, printer.report, printer.warn
             )
-            show = (script, session, casting.character.voice, log, spectator)
+            show = (script, session, casting.character, log, spectator)
             if options.play is None:
                 performance.perform(*show)
             else:

@@ -34,8 +34,14 @@ def motion_explained(why: MotionExplanation) -> Iterator[str]:
     yield from _block("Motion", [f"{why.motion_id}, {why.timestamp}, {span}"])
     said = f'"{given.text}"' if given.text else given.cause
     yield from _block("Input", [f"{said}, with the status {given.runtime_status}"])
-    weighed = [f'{c.intent} {c.score:g}, for "{c.words}"' for c in why.candidates]
-    yield from _block("Candidates", weighed or ["no keyword matched"] * (given.cause == "speech"))
+    yield from _block("Unknown tags", [given.unknown_tags] if given.unknown_tags else [])
+    weighed = [
+        f"{c.intent:9} {c.score:.2f}"
+        + f'  for "{c.words}"' * bool(c.words)
+        + f'  like "{c.like}"' * bool(c.like)
+        for c in why.candidates
+    ]
+    yield from _block("Candidates", weighed or ["none"] * (given.cause == "speech"))
     chosen = f"{intent.intent} ({intent.source}), emotion {intent.emotion}"
     yield from _block(
         "Intent", [f"{chosen}, intensity {intent.intensity:g}, priority {intent.priority}"]
@@ -45,7 +51,9 @@ def motion_explained(why: MotionExplanation) -> Iterator[str]:
     warnings = [f"{w.code}{f' ({w.channel})' * bool(w.channel)}: {w.message}" for w in why.warnings]
     yield from _block("Validation", [why.validation_status + ", safe idle" * why.fallback_used])
     yield from _block("Warnings", warnings or ["none"])
-    yield from _block("Faults", [f"{fault.reason}: {fault.detail}" for fault in why.faults])
+    yield from _block(
+        "Faults", [f"{fault.reason}: {fault.detail}".rstrip(": ") for fault in why.faults]
+    )
     v = why.versions
     yield from _block(
         "Versions",

@@ -1,12 +1,15 @@
 """What every speech engine gives back, and how it fails."""
 
-import time
+from collections.abc import Mapping
 from typing import Protocol
 
 from attrs import frozen
 
 from bunraku.errors import BadInput
 from bunraku.motion.delivery import Delivery
+from bunraku.remote.complaints import complaint_in
+from bunraku.remote.deadline import Deadline
+from bunraku.remote.server import Server, ServerFailed
 from bunraku.speech.phoneme import Phoneme
 from bunraku.speech.sound import Sound, decode_sound
 
@@ -25,21 +28,21 @@ class Spoken:
     phonemes: tuple[Phoneme, ...] = ()
 
 
-@frozen
-class Deadline:
-    at_s: float
-
-    def left_s(self) -> float:
-        """Raises `TimeoutError` when there is none left."""
-        left_s = self.at_s - time.monotonic()
-        if left_s <= 0:
-            raise TimeoutError
-        return left_s
-
-
 class Engine(Protocol):
     def render(self, text: str, delivery: Delivery, deadline: Deadline) -> Spoken:
         """Nobody waits for it past the deadline, so it should give up by then."""
+
+
+def sound_from(
+    server: Server, path: str, deadline: Deadline, body: object, query: Mapping[str, str] = {}
+) -> Sound:
+    try:
+        reply = server.post(path, deadline, body, query)
+    except ServerFailed as error:
+        raise VoiceFailed(str(error)) from None
+    if reply.lstrip().startswith(b"{"):
+        raise VoiceFailed(f"the server sent no sound: {complaint_in(reply, server.secrets)}")
+    return sound_in(reply)
 
 
 def sound_in(reply: bytes) -> Sound:

@@ -11,8 +11,9 @@ from attrs import frozen
 
 from bunraku.errors import BadInput
 from bunraku.motion.delivery import Delivery, VoiceStyle
-from bunraku.speech.voices.engine import Deadline, Spoken, VoiceFailed, sound_in
-from bunraku.speech.voices.settings import Settings
+from bunraku.remote.deadline import Deadline
+from bunraku.remote.settings import Settings
+from bunraku.speech.voices.engine import Spoken, VoiceFailed, sound_in
 from bunraku.speech.voices.writing import language_of
 
 # In version 1.51 the plain voice "cmn" spells pinyin out in English.

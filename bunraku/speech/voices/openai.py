@@ -1,18 +1,17 @@
 """OpenAI's `POST /v1/audio/speech`, and the many servers that copy it."""
 
-import os
 import re
 from collections.abc import Iterator
 
 import numpy as np
 from attrs import frozen
 
-from bunraku.errors import BadInput
 from bunraku.motion.delivery import Delivery, VoiceStyle
+from bunraku.remote.deadline import Deadline
+from bunraku.remote.server import Server, server_at
+from bunraku.remote.settings import Settings
 from bunraku.speech.sound import Sound
-from bunraku.speech.voices.engine import Deadline, Spoken
-from bunraku.speech.voices.server import Server, server_at
-from bunraku.speech.voices.settings import Settings
+from bunraku.speech.voices.engine import Spoken, sound_from
 
 _KEY_VARIABLES = ("BUNRAKU_VOICE_KEY", "OPENAI_API_KEY")
 _LONGEST_INPUT = 4096
@@ -44,8 +43,10 @@ class OpenAi:
         asked = filter(None, (self.instructions, _STYLES.get(delivery.style)))
         if steerable and (instructions := " ".join(asked)):
             body["instructions"] = instructions
-        path = _speech_path(self.server.path)
-        sounds = [self.server.sound(path, deadline, body | {"input": p}) for p in _pieces(text)]
+        path = self.server.openai_path(_ENDPOINT)
+        sounds = [
+            sound_from(self.server, path, deadline, body | {"input": p}) for p in _pieces(text)
+        ]
         rate = sounds[0].rate
         return Spoken(Sound(np.concatenate([s.at_rate(rate).samples for s in sounds]), rate))
 
@@ -55,24 +56,7 @@ def open_openai(url: str, settings: Settings) -> OpenAi:
     model, voice = settings.text("model") or "tts-1", settings.text("voice") or "alloy"
     instructions = settings.text("instructions")
     settings.refuse_others()
-    key = _key()
-    return OpenAi(server.with_key(key) if key else server, model, voice, instructions)
-
-
-def _key() -> str | None:
-    for variable in _KEY_VARIABLES:
-        if key := os.environ.get(variable, "").strip():
-            if not (key.isascii() and key.isprintable()):
-                raise BadInput(f"{variable} holds a character that no key has; copy it again")
-            return key
-    return None
-
-
-def _speech_path(given: str) -> str:
-    if given.endswith(_ENDPOINT):
-        return given
-    base = given.removesuffix("/audio")
-    return base + ("" if re.search(r"/v\d", base) else "/v1") + _ENDPOINT
+    return OpenAi(server.with_key_from(*_KEY_VARIABLES), model, voice, instructions)
 
 
 def _pieces(text: str) -> Iterator[str]:

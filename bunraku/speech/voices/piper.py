@@ -14,11 +14,12 @@ from attrs import frozen
 
 from bunraku.errors import BadInput
 from bunraku.motion.delivery import Delivery, VoiceStyle
+from bunraku.remote.deadline import Deadline
+from bunraku.remote.settings import Settings
 from bunraku.speech.phoneme import SILENCE, end_to_end
 from bunraku.speech.sound import Sound
-from bunraku.speech.voices.engine import Deadline, Spoken, VoiceFailed
+from bunraku.speech.voices.engine import Spoken, VoiceFailed
 from bunraku.speech.voices.piper_files import INSTALL_PIPER, voice_files
-from bunraku.speech.voices.settings import Settings
 
 _EARLIER_S = 0.015
 _LONGEST_EXIT_S = 30

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from bunraku.errors import BadInput
+from bunraku.remote.hub import HubFailed, fetched
 from bunraku.wire import shown
 
 INSTALL_PIPER = 'it needs the piper extra: pip install ".[piper]" in a checkout'
@@ -34,23 +35,18 @@ def voice_files(target: str) -> tuple[Path, Path]:
 
 
 def _fetched(file: str, voice: str) -> Path:
-    """The hub's client shows the progress. A file that it has cached needs no network."""
     try:
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        return fetched(REPOSITORY, file)
     except ImportError:
         raise BadInput(INSTALL_PIPER) from None
-    if isinstance(cached := try_to_load_from_cache(REPOSITORY, file), str):
-        return Path(cached)
-    try:
-        return Path(hf_hub_download(REPOSITORY, file))
-    except Exception as error:  # Its errors' bases change with the HTTP library of each version.
-        if getattr(getattr(error, "response", None), "status_code", None) == 404:
+    except HubFailed as error:
+        if error.absent:
             raise BadInput(
                 f"there is no voice {voice} in {REPOSITORY} on the Hugging Face hub; "
                 "check the name there"
             ) from None
         raise BadInput(
             f"cannot fetch {voice} from {REPOSITORY} on the Hugging Face hub "
-            f"({type(error).__name__}); check the name and the network, set HF_ENDPOINT to a "
+            f"({error}); check the name and the network, set HF_ENDPOINT to a "
             "mirror, or give the path of an .onnx file"
         ) from None

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from bunraku.motion.delivery import Delivery
-from bunraku.speech.voices.engine import Deadline, Spoken, VoiceFailed
-from bunraku.speech.voices.server import Server, server_at
-from bunraku.speech.voices.settings import Settings
+from bunraku.remote.deadline import Deadline
+from bunraku.remote.server import Server, server_at
+from bunraku.remote.settings import Settings
+from bunraku.speech.voices.engine import Spoken, VoiceFailed, sound_from
 from bunraku.speech.voices.writing import language_of
 
 # The server has no default reference. It looks for this one in the folder where it was started.
@@ -35,7 +36,7 @@ class Sovits:
         }
         path = self.server.path.removesuffix("/tts") + "/tts"
         try:
-            return Spoken(self.server.sound(path, deadline, body))
+            return Spoken(sound_from(self.server, path, deadline, body))
         except VoiceFailed as error:
             if "ref_audio_path" in self.chosen or _REFERENCE not in str(error):
                 raise

@@ -1,15 +1,15 @@
 """The promises that all voices share: one deadline, one kind of failure, and no silence."""
 
 import re
-import threading
-import time
-from concurrent.futures import Future
+from functools import partial
 
 import numpy as np
 from attrs import field, frozen
 
 from bunraku.motion.delivery import PLAIN, Delivery
-from bunraku.speech.voices.engine import Deadline, Engine, Spoken, VoiceFailed
+from bunraku.remote.deadline import within
+from bunraku.remote.server import ServerFailed
+from bunraku.speech.voices.engine import Engine, Spoken, VoiceFailed
 
 DEADLINE_S = 15.0
 
@@ -30,29 +30,15 @@ class Supervised:
         if not text:
             raise self._failure("there is nothing to say")
         try:
-            spoken = self._in_time(text, delivery)
+            spoken = within(self.deadline_s, partial(self._engine.render, text, delivery))
         except TimeoutError:
             cause = f"no sound within {self.deadline_s:g} s; the setting timeout allows longer"
             raise self._failure(cause) from None
-        except VoiceFailed as error:
+        except (ServerFailed, VoiceFailed) as error:
             raise self._failure(str(error)) from None
         if np.abs(spoken.sound.samples).max(initial=0) < _QUIETEST_PEAK:
             raise self._failure("it gave only silence, so it failed or found nothing to say")
         return spoken
-
-    def _in_time(self, text: str, delivery: Delivery) -> Spoken:
-        """In a thread, since no time-out covers a name look-up, slow headers or a model's run."""
-        deadline = Deadline(time.monotonic() + self.deadline_s)
-        outcome: Future[Spoken] = Future()
-
-        def render() -> None:
-            try:
-                outcome.set_result(self._engine.render(text, delivery, deadline))
-            except Exception as error:
-                outcome.set_exception(error)
-
-        threading.Thread(target=render, name=f"voice-{self.name}", daemon=True).start()
-        return outcome.result(self.deadline_s)
 
     def _failure(self, cause: str) -> VoiceFailed:
         cause = _on_one_line(cause)

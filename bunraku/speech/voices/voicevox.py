@@ -10,10 +10,11 @@ from typing import Any
 from attrs import frozen
 
 from bunraku.motion.delivery import Delivery, VoiceStyle
+from bunraku.remote.deadline import Deadline
+from bunraku.remote.server import Server, server_at
+from bunraku.remote.settings import Settings
 from bunraku.speech.phoneme import SILENCE, Phoneme, end_to_end
-from bunraku.speech.voices.engine import Deadline, Spoken, VoiceFailed
-from bunraku.speech.voices.server import Server, server_at
-from bunraku.speech.voices.settings import Settings
+from bunraku.speech.voices.engine import Spoken, VoiceFailed, sound_from
 
 # It goes back to the server with every field that it came with, so it stays as JSON.
 Query = dict[str, Any]
@@ -54,7 +55,7 @@ class Voicevox:
             plans = [_frames(query, edge_speed) for edge_speed in (query["speedScale"], 1)]
         except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError):
             raise VoiceFailed("the reply is no audio query; check the kind of server") from None
-        sound = self.server.sound(f"{base}/synthesis", deadline, query, who)
+        sound = sound_from(self.server, f"{base}/synthesis", deadline, query, who)
         return Spoken(sound, _phonemes(plans, sound.seconds))
 
 

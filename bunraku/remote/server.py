@@ -1,8 +1,9 @@
-"""Asking a speech server over HTTP, within a deadline and a size, without giving away a key."""
+"""Asking a server over HTTP, within a deadline and a size, without giving away a key."""
 
 import base64
 import functools
 import ipaddress
+import os
 import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -12,9 +13,8 @@ from attrs import evolve, field, frozen
 
 from bunraku.errors import BadInput
 from bunraku.files import MIB
-from bunraku.speech.sound import Sound
-from bunraku.speech.voices.complaints import complaint_in, without_secrets
-from bunraku.speech.voices.engine import Deadline, VoiceFailed, sound_in
+from bunraku.remote.complaints import complaint_in, without_secrets
+from bunraku.remote.deadline import Deadline
 
 if TYPE_CHECKING:
     import ssl
@@ -22,6 +22,14 @@ if TYPE_CHECKING:
 LARGEST_REPLY = 32 * MIB
 
 _HOST = re.compile(r"[\w.:%-]+")
+
+
+class ServerFailed(Exception):
+    """The message holds no key. `status` is the HTTP status, where the server gave one."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 @frozen
@@ -33,31 +41,36 @@ class Server:
     authorization: str | None = field(default=None, repr=False)
     secrets: tuple[str, ...] = field(default=(), repr=False)
 
-    def with_key(self, key: str) -> "Server":
+    def with_key_from(self, *variables: str) -> "Server":
         """A name and password in the URL were given for this very server, so they come first."""
+        variable = next((name for name in variables if os.environ.get(name, "").strip()), None)
+        if variable is None:
+            return self
+        key = os.environ[variable].strip()
+        if not (key.isascii() and key.isprintable()):
+            raise BadInput(f"{variable} holds a character that no key has; copy it again")
         authorization = self.authorization or f"Bearer {key}"
         return evolve(self, authorization=authorization, secrets=(*self.secrets, key))
 
-    def sound(
-        self, path: str, deadline: Deadline, body: object, query: Mapping[str, str] = {}
-    ) -> Sound:
-        reply = self.post(path, deadline, body, query)
-        if reply.lstrip().startswith(b"{"):
-            raise VoiceFailed(f"the server sent no sound: {complaint_in(reply, self.secrets)}")
-        return sound_in(reply)
+    def openai_path(self, endpoint: str) -> str:
+        """People give the server's root, its /v1, or the whole endpoint."""
+        if self.path.endswith(endpoint):
+            return self.path
+        base = self.path.removesuffix(endpoint.rpartition("/")[0])
+        return base + ("" if re.search(r"/v\d", base) else "/v1") + endpoint
 
     def post(
         self, path: str, deadline: Deadline, body: object, query: Mapping[str, str] = {}
     ) -> bytes:
         status, reply = self._exchange(path, deadline, body, query)
         if 300 <= status < 400:
-            raise VoiceFailed(f"the server redirects ({status}); give the URL that it leads to")
+            raise ServerFailed(f"the server redirects ({status}); give the URL that it leads to")
         if status >= 400:
             complaint = complaint_in(reply, self.secrets)
             hint = "; check the URL and the kind of server" if status in (404, 405) else ""
-            raise VoiceFailed(f"the server answered {status}: {complaint}{hint}")
+            raise ServerFailed(f"the server answered {status}: {complaint}{hint}", status)
         if not reply:
-            raise VoiceFailed("the server sent an empty reply; its own log may say why")
+            raise ServerFailed("the server sent an empty reply; its own log may say why")
         return reply
 
     def _exchange(
@@ -80,7 +93,7 @@ class Server:
                     reply += chunk
                     deadline.left_s()
                     if len(reply) > LARGEST_REPLY:
-                        raise VoiceFailed(
+                        raise ServerFailed(
                             f"the reply is over the limit of {LARGEST_REPLY // MIB} MiB"
                         )
                 return response.status_code, bytes(reply)
@@ -96,7 +109,7 @@ class Server:
                 f"no request could be made ({type(error).__name__}); "
                 "check the URL and the variables for proxies and certificates"
             )
-        raise VoiceFailed(without_secrets(cause, self.secrets))
+        raise ServerFailed(without_secrets(cause, self.secrets))
 
 
 def server_at(url: str, example: str) -> Server:

@@ -1,0 +1,115 @@
+"""From a planner's answer, and what the host asked for, to the intent of one motion."""
+
+from attrs import evolve
+
+from bunraku.events.decisions import Cause, IntentChosen, SentenceStarted, Speech
+from bunraku.events.inputs import Candidate, PlanAnswered, PrimitiveCall
+from bunraku.events.private import Private, words
+from bunraku.language.bank import examples
+from bunraku.language.focus import focus_offset
+from bunraku.language.planners import Answer, Query
+from bunraku.motion.asset import NamedMotion
+from bunraku.motion.composing import PRIMITIVE_FOR
+from bunraku.motion.direction import Direction
+from bunraku.motion.intent import Act, Emotion, Intent, MotionIntent, Source, usual
+from bunraku.motion.plan import MotionPlan
+from bunraku.motion.primitives import PRIMITIVES
+from bunraku.motion.status import Status
+from bunraku.motion.ticks import to_ms, to_ticks
+from bunraku.speech.word_times import WordTimes
+
+NEUTRAL = usual(Intent.EXPLAIN, Source.RULE)
+
+_MEANING_OF = {name: intent for intent, name in PRIMITIVE_FOR.items()} | {
+    "happy-bounce": Intent.CELEBRATE
+}
+# "I'm so sorry 😊" is still no time for a grin.
+_TOO_STRONG_TO_TINT = (Intent.APOLOGY, Intent.CELEBRATE, Intent.CONCERNED, Intent.ERROR)
+_BETWEEN_WORDS = " | "
+# From the start of a word to the middle of its first vowel, or near enough.
+_TO_VOWEL_TICKS = to_ticks(110)
+
+
+def in_words(motion_id: str, query: Query, answer: Answer) -> PlanAnswered:
+    candidates = (
+        Candidate(
+            weighed.intent,
+            weighed.score,
+            _private(_BETWEEN_WORDS.join(query.text[a:b].strip() for a, b in weighed.spans)),
+            None if weighed.example is None else _private(examples()[weighed.example].text),
+        )
+        for weighed in answer.weighed
+    )
+    return PlanAnswered(motion_id, answer.intent, tuple(candidates))
+
+
+def directed(intent: MotionIntent, direction: Direction) -> MotionIntent:
+    if direction.intent:
+        asks = intent.communicative_act is Act.ASK
+        intent = usual(direction.intent, Source.MANUAL)
+        intent = evolve(intent, communicative_act=Act.ASK) if asks else intent
+    tint = None if intent.intent in _TOO_STRONG_TO_TINT else direction.tint
+    return evolve(intent, emotion=direction.emotion or tint or intent.emotion)
+
+
+def spoken(started: SentenceStarted, answer: PlanAnswered, status: Status) -> IntentChosen:
+    speech, candidates = started.speech, answer.candidates
+    intent = directed(answer.intent, speech.direction)
+    if speech.continued:
+        # The sentence's own gesture was made when it began.
+        intent, candidates = evolve(NEUTRAL, emotion=intent.emotion), ()
+    evidence = next((words(c.evidence) for c in candidates if c.intent is intent.intent), "")
+    # A plain sentence has no word that carries it, so its gesture goes to the first accent.
+    keyword = None if intent.intent is Intent.EXPLAIN else evidence.split(_BETWEEN_WORDS)[0]
+    return IntentChosen(
+        started.motion_id,
+        evolve(intent, id=started.motion_id, duration_ms=to_ms(speech.ticks)),
+        Cause.MORE_SPEECH if speech.continued else Cause.SPEECH,
+        status,
+        speech,
+        candidates,
+        _focus_tick(speech, intent.intent, keyword),
+    )
+
+
+def unspoken(name: Intent, source: Source) -> MotionIntent:
+    return evolve(usual(name, source), duration_ms=PRIMITIVES[PRIMITIVE_FOR[name]].usual_ms)
+
+
+def mimed(direction: Direction) -> MotionIntent | None:
+    """For a stage direction, a tag or an emoji that no sentence follows."""
+    emotion = direction.emotion or direction.tint
+    if not (direction.intent or emotion):
+        return None
+    intent = unspoken(direction.intent or Intent.EXPLAIN, Source.MANUAL)
+    return evolve(intent, emotion=emotion or intent.emotion)
+
+
+def played(what: PrimitiveCall | MotionPlan | NamedMotion) -> MotionIntent:
+    if isinstance(what, MotionPlan):
+        return what.intent
+    if isinstance(what, NamedMotion):
+        name, length_ms = what.intent or Intent.EXPLAIN, what.duration_ms
+        intensity = usual(name, Source.MANUAL).intensity
+    else:
+        primitive = PRIMITIVES[what.name]
+        name = _MEANING_OF.get(what.name, Intent.EXPLAIN)
+        length_ms = what.duration_ms or primitive.usual_ms * what.repeat
+        intensity = primitive.usual_intensity if what.intensity is None else what.intensity
+    # What is asked for by name plays at once and alone: no emotion's face, and no special rank.
+    return MotionIntent(
+        intent=name, emotion=Emotion.NEUTRAL, duration_ms=length_ms, intensity=intensity
+    )
+
+
+def _private(text: str) -> Private | None:
+    return Private(text) if text else None
+
+
+def _focus_tick(speech: Speech, intent: Intent, keyword: str | None) -> int | None:
+    text = words(speech.text)
+    offset = focus_offset(text, intent, keyword)
+    if offset is None:
+        return None
+    tick = WordTimes.read(text, words(speech.word_times), speech.prosody).tick_of(offset)
+    return None if tick is None else tick + _TO_VOWEL_TICKS

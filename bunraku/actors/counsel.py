@@ -1,0 +1,77 @@
+"""The slow work of planning: asking a slow planner, and saving the cache."""
+
+from collections import deque
+from functools import partial
+
+import trio
+from attrs import Factory, define
+
+from bunraku.actors.actor import describe
+from bunraku.actors.choosing import in_words
+from bunraku.actors.ears import Job
+from bunraku.actors.outage import Outage
+from bunraku.events.decisions import PlanRequested
+from bunraku.events.inputs import Input, PlanFailed
+from bunraku.events.private import words
+from bunraku.language.planners import IntentPlanner, PlannerFailed, Query
+from bunraku.language.planners.cache import PlanCache
+from bunraku.motion.ticks import TICKS_PER_SECOND
+
+_SAVE_EVERY_TICKS = 10 * TICKS_PER_SECOND
+
+
+@define
+class Counsel:
+    planner: IntentPlanner
+    cache: PlanCache
+    _requests: deque[PlanRequested] = Factory(deque)
+    _awaited: set[str] = Factory(set)
+    _outage: Outage = Factory(Outage)
+    _saved_tick: int = 0
+
+    def ask(self, request: PlanRequested) -> None:
+        self._requests.append(request)
+        self._awaited.add(request.motion_id)
+
+    def missed(self, motion_id: str) -> None:
+        """Its sentence has begun without it, so the answer will only be logged."""
+        self._awaited.discard(motion_id)
+
+    def jobs(self, tick: int) -> list[Job]:
+        jobs: list[Job] = [partial(self._consult, request, tick) for request in self._requests]
+        self._requests.clear()
+        if self.cache.unsaved and tick >= self._saved_tick + _SAVE_EVERY_TICKS:
+            self._saved_tick = tick
+            jobs.append(self._save)
+        return jobs
+
+    async def _consult(self, request: PlanRequested, tick: int) -> list[Input]:
+        try:
+            return [await self._answer(request, tick)]
+        finally:
+            self._awaited.discard(request.motion_id)
+
+    async def _answer(self, request: PlanRequested, tick: int) -> Input:
+        motion_id, text = request.motion_id, self.planner.canonical(words(request.text))
+        query = Query(text, request.status, request.emotion, request.recent)
+        if answer := self.cache.recall(query):
+            return in_words(motion_id, query, answer)
+        if cause := self._outage.resting(tick):
+            return PlanFailed(motion_id, "planner_failed", cause, again=True)
+        asked_at = trio.current_time()
+        try:
+            answer = await trio.to_thread.run_sync(self.planner.plan, query, abandon_on_cancel=True)
+        except Exception as error:
+            reason = error.reason if isinstance(error, PlannerFailed) else "planner_failed"
+            detail = describe(error)
+            # A server that answers badly is there all the same, and is worth asking again.
+            took_s = (trio.current_time() - asked_at) * (reason != "planner_bad_output")
+            return PlanFailed(motion_id, reason, detail, self._outage.note(detail, tick, took_s))
+        self._outage.end()
+        if motion_id in self._awaited:
+            self.cache.keep(query, answer)
+        return in_words(motion_id, query, answer)
+
+    async def _save(self) -> list[Input]:
+        await trio.to_thread.run_sync(self.cache.save)
+        return []

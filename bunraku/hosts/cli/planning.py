@@ -1,0 +1,97 @@
+"""The command `plan`, which only decides."""
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+from attrs import define, evolve
+
+from bunraku import wire
+from bunraku.actors.choosing import directed
+from bunraku.actors.drafts import hinted
+from bunraku.errors import BadInput, at
+from bunraku.files import decode
+from bunraku.hosts import staging
+from bunraku.hosts.casting import planner_of
+from bunraku.hosts.cli.printing import complain
+from bunraku.hosts.display_plan import LONGEST_TEXT
+from bunraku.hosts.messages import LONGEST_UTTERANCE
+from bunraku.hosts.options import Options
+from bunraku.hosts.scripts import LARGEST_SCRIPT
+from bunraku.language.planners import Builtin, IntentPlanner, PlannerFailed, Query
+from bunraku.language.planners.llm import Llm
+from bunraku.language.reply import Line, as_one_line, joined, read_reply
+from bunraku.motion.direction import UNDIRECTED
+from bunraku.motion.intent import MotionIntent
+from bunraku.motion.status import FIRST_STATUS, Status
+from bunraku.motion.ticks import to_ms
+from bunraku.speech.syllables import speaking_ticks, turn_ticks
+
+
+def plan(
+    options: Options,
+    status: Annotated[Status, typer.Option(help="The pet's runtime state.")] = FIRST_STATUS,
+    display_plan: Annotated[
+        bool, typer.Option("--display-plan", help="Take all input as one reply, for a DisplayPlan.")
+    ] = False,
+) -> None:
+    """Print a MotionIntent for each line of standard input. Records nothing."""
+    desk = _Desk(planner_of(options), status)
+    with at("standard input"):
+        data = sys.stdin.buffer.read(LARGEST_SCRIPT + 1)
+        if len(data) > LARGEST_SCRIPT:
+            raise BadInput("it is over the limit of 256 MiB")
+        text = decode(data)
+    lines = [text] if display_plan else text.removesuffix("\n").split("\n") * bool(data)
+    for number, line in enumerate(lines, 1):
+        if len(line) > LONGEST_UTTERANCE:
+            place = "standard input" + f", line {number}" * (not display_plan)
+            raise BadInput(f"{place}: over {LONGEST_UTTERANCE:,} characters")
+    for number, line in enumerate(lines, 1):
+        if display_plan:
+            result: object = desk.display_plan(read_reply(line))
+        else:
+            result = evolve(desk.intent(as_one_line(line)), id=f"line-{number}")
+        # JSON is what was asked for, so people get it too.
+        print(json.dumps(wire.unstructure(result)), flush=desk.planner.slow)
+
+
+@define
+class _Desk:
+    planner: IntentPlanner
+    status: Status
+    _warned: bool = False
+
+    def intent(self, line: Line) -> MotionIntent:
+        """Each line stands alone, so its place in the input changes nothing."""
+        direction = hinted(UNDIRECTED, line.hint)
+
+        def ask(planner: IntentPlanner) -> MotionIntent:
+            text = planner.canonical(line.text)
+            return planner.plan(Query(text, self.status, direction.emotion)).intent
+
+        try:
+            intent = ask(self.planner if line.text or not self.planner.slow else Builtin())
+        except PlannerFailed as error:
+            if not self._warned:
+                complain("warning", f"builtin chooses the intents: {error}")
+            if error.reason == "planner_timeout":
+                # Waiting as long again for every line would take hours.
+                self.planner = Builtin()
+            self._warned, intent = True, ask(Builtin())
+        length_ms = intent.duration_ms or to_ms(turn_ticks(speaking_ticks(line.text)))
+        return evolve(directed(intent, direction), duration_ms=length_ms)
+
+    def display_plan(self, lines: list[Line]) -> staging.SentPlan:
+        sentences = [line.text for line in lines]
+        if len(joined(sentences)) > LONGEST_TEXT:
+            complain("warning", f"a DisplayPlan holds {LONGEST_TEXT:,} characters; the rest is cut")
+        if not (sentences and isinstance(self.planner, Llm)):
+            kept = lines[: sum(map(len, staging.grouped(sentences)))]
+            return staging.from_intents(sentences, [self.intent(line) for line in kept])
+        try:
+            return staging.from_chat(sentences, self.planner.chat)
+        except PlannerFailed as error:
+            complain("warning", f"the plan is a neutral one: {error}")
+            return staging.neutral(sentences)

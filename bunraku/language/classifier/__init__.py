@@ -1,0 +1,77 @@
+"""A small linear classifier of sentences into the ten spoken intents."""
+
+import zlib
+from collections.abc import Iterable
+from functools import cache
+from importlib import resources
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+from bunraku.language.classifier._features import Feature, features
+from bunraku.language.classifier._spelling import canonical
+from bunraku.motion.pose import Floats
+
+__all__ = ["Classifier", "Feature", "Scored", "canonical", "features", "keys_of", "shipped"]
+
+Span = tuple[int, int]
+
+_MOST_WORDS = 3
+_LEAST_PUSH = 0.25
+
+
+@frozen
+class Scored:
+    """`pushes` has, for each feature, what it adds to each of `logits`."""
+
+    text: str
+    logits: Floats
+    found: list[Feature]
+    pushes: Floats
+
+    def evidence(self, column: int) -> tuple[Span, ...]:
+        """The stretches of the text that spoke most for one intent, strongest first."""
+        by_span: dict[Span, float] = {}
+        for feature, push in zip(self.found, self.pushes[:, column].tolist(), strict=True):
+            if push:
+                span = feature.start, feature.end
+                by_span[span] = by_span.get(span, 0.0) + push
+        chosen: list[Span] = []
+        for (start, end), push in sorted(by_span.items(), key=lambda item: -round(item[1], 6)):
+            if push < _LEAST_PUSH or len(chosen) == _MOST_WORDS:
+                break
+            is_word = any(map(str.isalnum, self.text[start:end]))
+            if is_word and not any(start < high and low < end for low, high in chosen):
+                chosen.append((start, end))
+        return tuple(chosen)
+
+
+@frozen(eq=False)
+class Classifier:
+    """`keys` are sorted hashes of feature names, and `weights` has a row of steps for each."""
+
+    version: str
+    keys: NDArray[np.uint32]
+    weights: NDArray[np.int8]
+    step: float
+    bias: Floats
+
+    def score(self, canonical_text: str) -> Scored:
+        found = features(canonical_text)
+        keys = keys_of(feature.name for feature in found)
+        rows = np.searchsorted(self.keys, keys) % len(self.keys)
+        values = np.array([feature.value for feature in found]) * (self.keys[rows] == keys)
+        pushes = self.weights[rows] * (values * self.step)[:, None]
+        return Scored(canonical_text, self.bias + pushes.sum(axis=0), found, pushes)
+
+
+def keys_of(names: Iterable[str]) -> NDArray[np.uint32]:
+    return np.array([zlib.crc32(name.encode(errors="replace")) for name in names], np.uint32)
+
+
+@cache
+def shipped() -> Classifier:
+    with (resources.files(__name__) / "weights.npz").open("rb") as file, np.load(file) as saved:
+        version, step = str(saved["version"]), float(saved["step"])
+        return Classifier(version, saved["keys"], saved["weights"], step, saved["bias"])

@@ -1,0 +1,105 @@
+"""A sentence as named features, each with the stretch of text that it came from."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bunraku.language.classifier._cues import CUE, KINDS
+from bunraku.language.classifier._scope import Scopes
+from bunraku.language.classifier._spelling import unified
+
+_TOKEN = re.compile(r"[a-z]+(?=n't)|n't|[a-z]+|'[a-z]+|\d+|\.{2,}|\S")
+_SAME_WORD = {"n't": "not", "ca": "can", "wo": "will", "'m": "am", "'re": "are", "'ll": "will"}
+_ROLE_WEIGHT = {"main": 1.0, "reported": 0.8, "supposed": 0.7, "conceded": 0.35, "quoted": 0.15}
+_PERSONS = {
+    "i": re.compile(r"\b(?:i|me|my|we|our)\b|我|咱|私|僕|俺"),
+    "you": re.compile(r"\byour?\b|你|您|君|あなた"),
+}
+
+
+class Feature(NamedTuple):
+    """An empty span means the sentence as a whole. What is no gram is about cues and shape."""
+
+    name: str
+    value: float
+    start: int = 0
+    end: int = 0
+    is_gram: bool = False
+
+
+def features(canonical_text: str) -> list[Feature]:
+    text = unified(canonical_text)
+    if not text:
+        return []
+    cues = list(CUE.finditer(text))
+    scopes = Scopes(text, [cue.span() for cue in cues])
+    tokens = list(_TOKEN.finditer(text))
+    # Long sentences have more words that mean nothing, so each counts for less.
+    share = 1.6 / (len(tokens) + 3) ** 0.5
+    grams = (Feature(n, v * share, a, b, True) for n, v, a, b in _grams(tokens, scopes))
+    return [*grams, *_acts(text, cues, scopes)]
+
+
+def _grams(tokens: list[re.Match[str]], scopes: Scopes) -> Iterator[tuple[str, float, int, int]]:
+    names = ["^", *(_name(token.group()) for token in tokens), "$"]
+    starts = [0, *(token.start() for token in tokens), len(scopes.text)]
+    ends = [0, *(token.end() for token in tokens), len(scopes.text)]
+    for at, name in enumerate(names[:-1]):
+        start, end, weight = starts[at], ends[at], 1.0
+        longest = 3 if name.isascii() and names[at + 1].isascii() else 4
+        if at:
+            setting = scopes.setting(start, end)
+            weight = _ROLE_WEIGHT[setting.role]
+            if setting.flipped:
+                pair = name if name.isascii() else name + names[at + 1]
+                yield f"not:{pair}", weight, start, end
+                weight *= 0.7
+            if len(name) > 3:
+                padded = f"<{name}>"
+                for low in range(len(padded) - 3):
+                    yield f"part:{padded[low : low + 4]}", weight * 0.4, start, end
+        for length in range(1 + (not at), min(longest, len(names) - at) + 1):
+            gram = " ".join(names[at : at + length])
+            yield gram, weight * (1.0 if length < 3 else 0.7), start, ends[at + length - 1]
+
+
+def _name(token: str) -> str:
+    return "0" if token.isdigit() else _SAME_WORD.get(token, token)
+
+
+def _acts(text: str, cues: list[re.Match[str]], scopes: Scopes) -> Iterator[Feature]:
+    """What each cue comes to in its setting, and the shape of the sentence around them."""
+    mood = "?!" if "?" in text and "!" in text else next((m for m in "?!" if m in text[-3:]), ".")
+    persons = "+".join(name for name, pattern in _PERSONS.items() if pattern.search(text))
+    size = min(len(text.encode()) // 20, 5)
+    seen: dict[str, Feature] = {}
+    main: list[Feature] = []
+    for cue in cues:
+        kind, setting = KINDS[(cue.lastindex or 1) - 1], scopes.setting(*cue.span())
+        act = kind.negated if setting.flipped else kind.plain
+        how = f"{min(setting.negations, 2)}{'r' * setting.rhetorical}{'m' * setting.missed}"
+        for name in (
+            f"act {act} {setting.role}",
+            f"cue {kind.name} {how} {setting.role}",
+            f"cue {kind.name} {setting.flipped} {mood}",
+            f"cue {kind.name} {setting.flipped} {persons}",
+            *([f"word {cue.group()} {setting.flipped}"] * (setting.role == "main")),
+        ):
+            value = 0.5 if name[0] != "c" or setting.role == "main" else 0.25
+            seen[name] = Feature(f"cue:{name}", value, *cue.span())
+        if setting.role == "main" and act != "explain":
+            main.append(Feature(act, 0.5, *cue.span()))
+    yield from seen.values()
+    if main:
+        yield main[0]._replace(name=f"first:{main[0].name}")
+        yield main[-1]._replace(name=f"last:{main[-1].name}")
+    acts = "+".join(sorted({feature.name for feature in main}))
+    negations = sum(start >= scopes.turn for start, _ in scopes.forward + scopes.backward)
+    for name in (
+        f"acts {acts}",
+        f"shape {mood} {persons} {bool(main)}",
+        f"size {size} {bool(main)}",
+        f"negations {min(negations, 2)} {bool(scopes.rhetoric)} {bool(main)} {persons}",
+        f"marks {bool(scopes.quotes)} {bool(scopes.turn)} {bool(scopes.misses)}",
+    ):
+        yield Feature(f"whole:{name}", 0.4)

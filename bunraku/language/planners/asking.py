@@ -1,0 +1,66 @@
+"""What a planner is asked, and what it answers."""
+
+from collections.abc import Iterable
+from typing import ClassVar, Protocol
+
+from attrs import frozen
+
+from bunraku.motion.intent import Emotion, Intent, MotionIntent
+from bunraku.motion.status import FIRST_STATUS, Status
+
+_MOST_RECENT = 2
+
+
+@frozen
+class Query:
+    """All that a planner reads, and so the cache's key. `text` is in its canonical form."""
+
+    text: str
+    status: Status = FIRST_STATUS
+    emotion: Emotion | None = None
+    recent: tuple[Intent, ...] = ()
+
+
+@frozen
+class Weighed:
+    """`spans` lie in the query's text, and `example` is a row of the bank."""
+
+    intent: Intent
+    score: float
+    spans: tuple[tuple[int, int], ...] = ()
+    example: int | None = None
+
+
+@frozen
+class Answer:
+    """It holds no words, so neither does the cache. A duration of 0 is that of the speech."""
+
+    intent: MotionIntent
+    weighed: tuple[Weighed, ...] = ()
+
+
+class PlannerFailed(Exception):
+    """`reason` is planner_timeout, planner_failed or planner_bad_output."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class IntentPlanner(Protocol):
+    """A `slow` one runs outside the waves, in any thread. `name` and `version` are logged."""
+
+    name: ClassVar[str]
+    slow: ClassVar[bool]
+
+    @property
+    def version(self) -> str: ...
+    def canonical(self, text: str) -> str: ...
+    def plan(self, query: Query) -> Answer: ...
+
+
+def remembered(recent: tuple[Intent, ...], later: Iterable[Intent]) -> tuple[Intent, ...]:
+    """Oldest first. A run of one intent counts once, so that a repeated sentence is cached soon."""
+    for intent in later:
+        recent = recent if recent[-1:] == (intent,) else (*recent, intent)[-_MOST_RECENT:]
+    return recent

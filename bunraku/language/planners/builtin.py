@@ -1,0 +1,29 @@
+"""The planner `builtin`: the classifier that ships with the package."""
+
+from typing import ClassVar
+
+from attrs import Factory, frozen
+
+from bunraku.language.classifier import Classifier, canonical, shipped
+from bunraku.language.planners.asking import Answer, Query
+from bunraku.language.planners.deciding import decide
+from bunraku.motion.intent import Source
+
+
+@frozen
+class Builtin:
+    name: ClassVar[str] = "builtin"
+    slow: ClassVar[bool] = False
+
+    classifier: Classifier = Factory(shipped)
+
+    @property
+    def version(self) -> str:
+        return f"builtin-{self.classifier.version}"
+
+    def canonical(self, text: str) -> str:
+        return canonical(text)
+
+    def plan(self, query: Query) -> Answer:
+        scored = self.classifier.score(query.text)
+        return decide(query, scored.logits, scored, Source.RULE)

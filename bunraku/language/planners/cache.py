@@ -1,0 +1,125 @@
+"""Planners' answers, kept so that a sentence costs little the second time and gets the same one.
+
+Looking up touches only memory, so it can happen between two frames. The file is disposable: when
+it is damaged, locked or read-only, the cache does without it.
+"""
+
+import hashlib
+import json
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from attrs import astuple, evolve
+
+from bunraku import wire
+from bunraku.errors import BadInput
+from bunraku.language.planners.asking import Answer, Query, Weighed
+from bunraku.motion.intent import Intent, MotionIntent, Source
+
+MOST_ANSWERS = 5000
+
+
+def cache_path(log_path: Path) -> Path:
+    return log_path.with_name(f"{log_path.stem}.plans{log_path.suffix}")
+
+
+class PlanCache:
+    """`owner` names a planner and a model. Their answers under other `versions` are dropped."""
+
+    def __init__(self, path: Path | None = None, owner: str = "", versions: str = "") -> None:
+        self._path, self._owner, self._versions = path, owner, versions
+        self._answers: dict[str, str] = {}
+        self._unsaved: dict[str, tuple[str, int]] = {}
+        self._lock = threading.Lock()
+        self._on_file(self._load)
+
+    def recall(self, query: Query) -> Answer | None:
+        key = self._key(query)
+        if (written := self._answers.get(key)) is None:
+            return None
+        try:
+            answer = _read(written)
+        except (BadInput, TypeError, ValueError):
+            return None
+        self._touch(key, written)
+        return evolve(answer, intent=evolve(answer.intent, source=Source.CACHE))
+
+    def keep(self, query: Query, answer: Answer) -> None:
+        written = [wire.unstructure(answer.intent), [astuple(w) for w in answer.weighed]]
+        self._touch(self._key(query), json.dumps(written, separators=(",", ":")))
+
+    @property
+    def unsaved(self) -> bool:
+        return bool(self._unsaved)
+
+    def save(self) -> None:
+        """Blocks, in any thread."""
+        if self._unsaved:
+            self._on_file(self._write)
+
+    def _key(self, query: Query) -> str:
+        parts = json.dumps([self._owner, self._versions, *astuple(query)])
+        return hashlib.sha256(parts.encode()).hexdigest()[:32]
+
+    def _touch(self, key: str, written: str) -> None:
+        with self._lock:
+            self._answers.pop(key, None)
+            self._answers[key] = written
+            if self._path:
+                self._unsaved[key] = written, time.time_ns()
+            while len(self._answers) > MOST_ANSWERS:
+                oldest = next(iter(self._answers))
+                del self._answers[oldest]
+                self._unsaved.pop(oldest, None)
+
+    def _load(self, db: sqlite3.Connection) -> None:
+        ours = self._owner, self._versions
+        db.execute("DELETE FROM answers WHERE owner = ? AND versions != ?", ours)
+        rows = db.execute("SELECT key, answer FROM answers WHERE owner = ? ORDER BY used", ours[:1])
+        self._answers = dict(rows)
+
+    def _write(self, db: sqlite3.Connection) -> None:
+        with self._lock:
+            unsaved, self._unsaved = self._unsaved, {}
+        rows = [(key, self._owner, self._versions, *rest) for key, rest in unsaved.items()]
+        db.executemany("REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", rows)
+        newest = "SELECT key FROM answers ORDER BY used DESC LIMIT ?"
+        db.execute(f"DELETE FROM answers WHERE key NOT IN ({newest})", (MOST_ANSWERS,))
+
+    def _on_file(self, work: Callable[[sqlite3.Connection], None]) -> None:
+        if self._path is None:
+            return
+        try:
+            with _transaction(self._path) as db:
+                work(db)
+        except sqlite3.Error as error:
+            if "locked" not in str(error):
+                with suppress(OSError):
+                    self._path.unlink()
+
+
+@contextmanager
+def _transaction(path: Path) -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(path, timeout=1)) as db, db:
+        db.execute("PRAGMA synchronous = OFF")
+        db.execute("PRAGMA secure_delete = ON")
+        db.execute(
+            "CREATE TABLE IF NOT EXISTS answers "
+            "(key TEXT PRIMARY KEY, owner TEXT, versions TEXT, answer TEXT, used INTEGER)"
+        )
+        yield db
+
+
+def _read(written: str) -> Answer:
+    intent, weighed = json.loads(written)
+    return Answer(
+        wire.structure(intent, MotionIntent),
+        tuple(
+            Weighed(Intent(name), float(score), tuple((int(a), int(b)) for a, b in spans), example)
+            for name, score, spans, example in weighed
+        ),
+    )

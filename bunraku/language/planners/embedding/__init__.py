@@ -1,0 +1,48 @@
+"""The planner `embedding`: retrieval from the bank by meaning, in any language that MiniLM knows."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from attrs import frozen
+
+from bunraku.errors import BadInput
+from bunraku.files import user_path
+from bunraku.language.bank import examples
+from bunraku.language.classifier import Classifier, canonical, shipped
+from bunraku.language.planners.asking import Answer, Query
+from bunraku.language.planners.deciding import decide
+from bunraku.language.planners.embedding.encoder import REPOSITORY, Encoder, open_encoder
+from bunraku.language.planners.embedding.ranker import Ranker, shipped_ranker
+from bunraku.motion.intent import Source
+
+_LEAST_LIKENESS = 0.85
+
+
+@frozen
+class Embedding:
+    name: ClassVar[str] = "embedding"
+    slow: ClassVar[bool] = True
+
+    encoder: Encoder
+    ranker: Ranker
+    classifier: Classifier
+
+    @property
+    def version(self) -> str:
+        return f"embedding-{self.ranker.version}"
+
+    def canonical(self, text: str) -> str:
+        return canonical(text)
+
+    def plan(self, query: Query) -> Answer:
+        scored = self.classifier.score(query.text)
+        logits, nearest = self.ranker.rank(self.encoder.encode(query.text), scored.logits)
+        return decide(query, logits, scored, Source.EMBEDDING, nearest)
+
+
+def open_embedding(folder: str, cache_folder: Path) -> Embedding:
+    encoder = open_encoder(user_path(folder) if folder else None, cache_folder)
+    ranker, vector = shipped_ranker(), encoder.encode(canonical(examples()[0].text))
+    if vector.shape != ranker.centre.shape or ranker.likeness(vector)[0] < _LEAST_LIKENESS:
+        raise BadInput(f"{folder or 'the download'} holds another model; expected {REPOSITORY}")
+    return Embedding(encoder, ranker, shipped())

@@ -1,0 +1,144 @@
+"""Cut spoken text into the sentences that each get a motion."""
+
+import re
+from collections.abc import Iterable
+
+from attrs import Factory, define, evolve, frozen
+
+from bunraku.language.reply._endings import CLOSERS, MARKS, ending
+from bunraku.language.reply._hints import NO_HINT, Hint
+from bunraku.language.reply._tape import GAP, Starved, Tape, is_wide
+
+# About a quarter of a minute of speech. A Chinese or Japanese character counts as three.
+LONGEST_SENTENCE = 240
+
+_BREATH = re.compile(r"[，、；：]|[,;:]\s|\s[—–]\s|——")
+_OPENERS = {
+    "“": "”",
+    "「": "」",
+    "『": "』",
+    "（": "）",
+    "(": ")",
+    "《": "》",
+    "【": "】",
+    '"': '"',
+}
+_GAPS = re.compile(rf"\s*{GAP}\s*")
+_LONGEST_TITLE = 30
+
+
+@frozen
+class Line:
+    text: str
+    hint: Hint = NO_HINT
+
+
+@define
+class Cutter:
+    """A sentence that has ended is `held` until it is plain that no emoji belongs to it.
+
+    `hint` is what the sentence under way has gathered. After the last one, it is what is left over.
+    """
+
+    done: list[Line] = Factory(list)
+    held: Line | None = None
+    hint: Hint = NO_HINT
+    _tape: Tape = Factory(Tape)
+    _hints: dict[int, Hint] = Factory(dict)
+    _sentence: str = ""
+    _weight: int = 0
+    _just_ended: bool = False
+    # The closing marks that are awaited, each with where it was opened.
+    _open: dict[str, int] = Factory(dict)
+    _coming: list[str] = Factory(list)
+    _length: int = 0
+
+    def add(self, text: str, hint: Hint) -> None:
+        if hint is not NO_HINT:
+            self._hints[self._length] = hint
+        self._coming.append(text)
+        self._length += len(text)
+
+    def cut(self, *, final: bool) -> None:
+        self._tape.text += "".join(self._coming)
+        self._tape.closed, self._coming = final, []
+        try:
+            while letter := self._tape.peek():
+                self._step(letter)
+        except Starved:
+            return
+        self._end(len(self._sentence))
+        self.release()
+
+    def release(self) -> None:
+        if self.held:
+            self.done.append(self.held)
+        self.held = None
+
+    def _step(self, letter: str) -> None:
+        tape, length, ends = self._tape, 1, letter == "\n"
+        if hint := self._hints.pop(tape.at, None):
+            if not (self._just_ended and hint == Hint(tint=hint.tint)):
+                self._just_ended, self.hint = False, self.hint | hint
+            elif self.held:
+                self.held = evolve(self.held, hint=self.held.hint | hint)
+        self._just_ended &= letter.isspace() and not ends
+        if not self._just_ended:
+            self.release()
+        in_title = "》" in self._open and tape.at - self._open["》"] < _LONGEST_TITLE
+        if letter in MARKS and not in_title:
+            length, ends = ending(tape, self._sentence, quoted=bool(self._open))
+        for letter in tape.text[tape.at : tape.at + length]:
+            self._take(letter)
+            tape.at += 1
+        if ends:
+            self._end(len(self._sentence))
+            self._just_ended = letter != "\n"
+        elif self._weight > LONGEST_SENTENCE:
+            self._end(_breathing_place(self._sentence))
+        if not self._just_ended:
+            self.release()
+
+    def _take(self, letter: str) -> None:
+        if letter == "\n":
+            self._open.clear()
+        elif self._open.pop(letter, None) is None and letter in _OPENERS:
+            self._open[_OPENERS[letter]] = self._tape.at
+        repeats = letter.isspace() and self._sentence[-1:] in ("", letter)
+        if not repeats:
+            self._sentence += letter
+            self._weight += _weight(letter)
+
+    def _end(self, length: int) -> None:
+        """What has no letter or digit, such as a lone "…", is no sentence."""
+        text, self._sentence = _tidy(self._sentence[:length]), self._sentence[length:]
+        self._weight = sum(map(_weight, self._sentence))
+        if any(letter.isalnum() for letter in text):
+            self.release()
+            self.held, self.hint = Line(text, self.hint), NO_HINT
+
+
+def joined(texts: Iterable[str]) -> str:
+    """Chinese and Japanese take no space after a sentence."""
+    spaced = (text + " " * (not is_wide(text.rstrip("”’")[-1:])) for text in texts if text)
+    return "".join(spaced).strip()
+
+
+def _weight(letter: str) -> int:
+    return 3 if is_wide(letter) else 1
+
+
+def _breathing_place(sentence: str) -> int:
+    """At a comma, else at a space, else anywhere, and never so late that only a word is left."""
+    low, high = len(sentence) // 4, len(sentence) * 2 // 3
+    breaths = [breath.end() for breath in _BREATH.finditer(sentence, low, len(sentence) * 5 // 6)]
+    return breaths[-1] if breaths else sentence.rfind(" ", low, high) + 1 or high
+
+
+def _tidy(text: str) -> str:
+    def bridge(gap: re.Match[str]) -> str:
+        before, after = text[gap.start() - 1 : gap.start()], text[gap.end() : gap.end() + 1]
+        clings = after in f"{MARKS},;:”’)" or before in "“(" or is_wide(before) or is_wide(after)
+        return "" if clings else " "
+
+    return " ".join(_GAPS.sub(bridge, text).split()).lstrip(CLOSERS[2:] + ",，、 ")

@@ -1,0 +1,1 @@
+"""Asking servers and the model hub, for voices and planners alike."""

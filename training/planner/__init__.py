@@ -1,0 +1,1 @@
+"""Trains the planners' models from the sentence bank."""

@@ -1,0 +1,44 @@
+"""The bank's sentences as they might also have been written."""
+
+import random
+import re
+from collections.abc import Sequence
+
+from bunraku.language.bank import Example
+from bunraku.motion.intent import Intent
+
+_FILLERS = {
+    "en": ("well, ", "oh, ", "uh, ", "so ", "and ", "you know, ", "i mean, ", "look, ", "sam, "),
+    "zh": ("那个，", "哎，", "那", "我说，", "小王，", "妈，", "主人，", "其实", "所以"),
+    "ja": ("あの、", "ねえ、", "あ、", "まあ、", "それで、", "マスター、"),
+}
+_END = re.compile(r"[.!。！]+$")
+
+
+def varied(example: Example, plain: Sequence[Example], dice: random.Random) -> str:
+    """With other marks, a word in front, or a plain clause beside it. `plain` are such clauses."""
+    text, is_english = example.text, example.language == "en"
+    comma = ", " if is_english else "，"
+    roll = dice.random()
+    if roll < 0.3:
+        text = dice.choice(_FILLERS[example.language]) + text
+    elif roll < 0.55 and _END.search(text):
+        clause = dice.choice(plain).text
+        text = _END.sub(comma, text) + clause
+    roll = dice.random()
+    if roll < 0.35:
+        return _END.sub("", text if is_english else text.replace("，", " "))
+    if roll < 0.7:
+        return _END.sub(dice.choice(".!" if is_english else "。！"), text)
+    return text
+
+
+def plain_clauses(examples: Sequence[Example], language: str) -> list[Example]:
+    """Short statements with no turn in them, which leave the act of a sentence as it is."""
+    return [
+        example
+        for example in examples
+        if (example.language, example.intent) == (language, Intent.EXPLAIN)
+        and len(example.text.encode()) < 60
+        and not re.search(r"[?？,，、]|\bbut\b|但|けど", example.text)
+    ]
