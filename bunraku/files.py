@@ -3,10 +3,13 @@
 import codecs
 import hashlib
 import itertools
+import math
 import os
 import re
 import secrets
-from collections.abc import Iterator
+import string
+import unicodedata
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -25,6 +28,23 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+# Each must beat the usual reading by more than this, since a name may have a rare character or two.
+_RIVALS = {"gb18030": 1, "cp932": 1, "cp950": 2, "utf-16-le": 3}
+# The national standards put their everyday characters in a block of their own.
+_EVERYDAY = (
+    ("gb2312", b"\xb0\xa1", b"\xf7\xfe"),
+    ("big5", b"\xa4\x40", b"\xc6\x7e"),
+    ("shift_jis", b"\x88\x9f", b"\x98\x72"),
+    ("euc_kr", b"\xb0\xa1", b"\xc8\xfe"),
+)
+# Ideographs, Yi, Hangul and half-width katakana.
+_EAST_ASIAN = re.compile(r"[\u3400-\ud7ff\uf900-\ufaff\uff61-\uff9f]")
+# What Windows-1252 makes of the first bytes of katakana and of Big5's commonest characters.
+_NEVER_TYPED = "ƒˆ˜¤¦"
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_PROSE = re.compile(r"(?:[A-Za-z][a-z']*+(?:[ ,.!?\r\n]++|\Z))++")
+_ASCII = re.compile(r"[\0\t\n\r -~]+")
+_SAMPLE = 1 << 16
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -46,30 +66,79 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Text from UTF-8, UTF-16, UTF-32, GBK or Windows-1252, with every line ending as "\\n"."""
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            # Joining files that each have a byte-order mark leaves marks inside.
-            return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
-    raise BadInput("this is not text in UTF-8, UTF-16 or GBK; save it as UTF-8")
+    """Text from whichever encoding reads best, with every line ending as "\\n"."""
+    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
+    if marked:
+        text = _reading(data, marked[0])
+    elif b"\0" in data:
+        text = _with_nuls(data)
+    else:
+        text = _narrow(data)
+    # One NUL is a stray, as C leaves after a string. A run is a hole where text was lost.
+    if text is None or "\0\0" in text:
+        raise BadInput(
+            "this is not text in UTF-8, UTF-16, GBK, Shift JIS or Big5; save it as UTF-8"
+        )
+    # Joining files that each have a byte-order mark leaves marks inside.
+    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
 
 
-def _likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    if b"\0" in data:
-        even, odd = data[0::2].count(0), data[1::2].count(0)
-        if min(even, odd) * 2 > max(even, odd):
-            return []
-        return ["utf-16-le" if odd > even else "utf-16-be"]
-    if _is_western(data):
-        return ["utf-8", "cp1252"]
-    return ["utf-8", "gb18030"]
+def _reading(data: bytes, encoding: str) -> str | None:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        return None
+
+
+def _with_nuls(data: bytes) -> str | None:
+    """UTF-16 without its mark, or other text with a stray NUL. The first of equals wins."""
+    orders = ["utf-16-le", "utf-16-be"]
+    if data[0::2].count(0) > data[1::2].count(0):
+        orders.reverse()
+    wide = [text for order in orders if (text := _reading(data, order)) and "\0" not in text]
+    narrow = _narrow(data)
+    # Any two letters are also one Chinese character, so "Yes." would pass for 奥献.
+    if narrow and data.count(0) * 4 < len(data) and _PROSE.fullmatch(narrow.replace("\0", "")):
+        return narrow
+    readings = [narrow, *wide] if narrow and not _CONTROL.search(narrow) else wide
+    best = min(readings, key=lambda text: _oddness(text[:_SAMPLE]), default=None)
+    return best if best and _odd_share(best) <= 1 / 2 else None
+
+
+def _narrow(data: bytes) -> str | None:
+    """UTF-8, else GBK or Windows-1252, unless a rival's reading is clearly the more ordinary."""
+    if (text := _reading(data, "utf-8")) is not None:
+        return text
+    best = _reading(data, "cp1252" if _is_western(data) else "gb18030")
+    least = _oddness(set(_ASCII.sub("", best))) if best else math.inf
+    for encoding, handicap in _RIVALS.items():
+        if handicap < least and (text := _reading(data, encoding)):
+            letters = _ASCII.sub("", text)
+            # Each counts once, so that a rare character in a name is no odder for being repeated.
+            oddness = _oddness(set(letters)) + handicap
+            if oddness < least and _odd_share(letters) <= 1 / 4:
+                best, least = text, oddness
+    return best
+
+
+def _odd_share(text: str) -> float:
+    sample = text[:_SAMPLE]
+    return _oddness(sample) / max(len(sample), 1)
+
+
+def _oddness(letters: Iterable[str]) -> int:
+    """The wrong encoding gives rare characters, and some that nobody types at all."""
+    return sum(map(_oddness_of, letters))
+
+
+def _oddness_of(letter: str) -> int:
+    if letter in string.whitespace:
+        return 0
+    if letter in _NEVER_TYPED or unicodedata.category(letter) in ("Cc", "Cn", "Co"):
+        return 1 if letter == "\0" else 3
+    if not _EAST_ASIAN.match(letter):
+        return 0
+    return not any(low <= letter.encode(name, "ignore") <= high for name, low, high in _EVERYDAY)
 
 
 def _is_western(data: bytes) -> bool:
