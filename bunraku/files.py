@@ -47,6 +47,14 @@ _ASCII = re.compile(r"[\0\t\n\r -~]+")
 _SAMPLE = 1 << 16
 
 
+def user_path(text: str | Path) -> Path:
+    """With `~` expanded. As in a shell, a `~name` that is nobody's home is just a file's name."""
+    try:
+        return Path(text).expanduser()
+    except (RuntimeError, ValueError):
+        return Path(text)
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:

@@ -1,11 +1,15 @@
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bunraku.errors import BadInput
-from bunraku.files import decode
+from bunraku.files import decode, user_path
 from bunraku.live2d.model import load_model
 from tests.models import make_model
+from tests.shows import cli
 
 EVERYDAY_CHINESE = bytes(
     byte for row in range(0xB0, 0xD7) for cell in range(0xA1, 0xFF) for byte in (row, cell)
@@ -75,3 +79,20 @@ def test_a_model_saved_in_shift_jis_keeps_its_names():
     settings = make_model(expressions={"笑顔": [("ParamMouthForm", "Add", 1)]}) / "Kiku.model3.json"
     settings.write_bytes(settings.read_text("utf-8").encode("cp932"))
     assert list(load_model(settings).expressions) == ["笑顔"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows guesses a home for any name")
+def test_a_tilde_that_names_nobody_is_part_of_the_files_name():
+    assert [user_path(name) for name in ("~nosuch/a", "~a\0")] == [Path("~nosuch/a"), Path("~a\0")]
+    assert cli("say", "Hi.", "--voice", "none", "--frames", "~nosuch").status == 0
+    assert Path("~nosuch").is_file()
+
+
+def test_a_tilde_alone_is_the_users_home_even_where_no_shell_expands_it(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    Path("m.mtn").write_text("PARAM_ANGLE_X=0,1,2")
+    Path("s.toml").write_text("")
+    assert cli("convert", "~/m.mtn", "--settings", "~/s.toml", "--motion3", "~/o.json").status == 0
+    assert Path("o.json").is_file()
+    assert cli("library", "add", "~/m.mtn", "--yes").status == 0

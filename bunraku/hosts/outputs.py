@@ -10,7 +10,7 @@ import numpy as np
 from attrs import define
 
 from bunraku.errors import BadInput
-from bunraku.files import replacing
+from bunraku.files import replacing, user_path
 from bunraku.hosts.footage import Footage
 from bunraku.hosts.options import Options
 from bunraku.live2d.model import standard_model
@@ -40,7 +40,7 @@ class Outputs:
 
 def output_paths(options: Options, inputs: Iterable[Path | None]) -> dict[str, Path]:
     named = {name: getattr(options, name) for name in ("frames", "motion3", "plot", "video", "wav")}
-    paths = {name: Path(path).expanduser() for name, path in named.items() if path}
+    paths = {name: user_path(path) for name, path in named.items() if path}
     taken = {path.resolve() for path in (*inputs, options.log_path) if path}
     for name, path in paths.items():
         if name in _SUFFIXES and path.suffix.lower() not in _SUFFIXES[name]:

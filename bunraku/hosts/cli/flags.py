@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from bunraku.files import user_path
 from bunraku.hosts.options import choose_options
 
 PERFORMING = ("log", "model", "profile", "voice", "planner", "driver", "seed", "intensity")
@@ -59,7 +60,7 @@ def with_options(command: Callable[..., None], *shown: str) -> Callable[..., Non
     def run(**arguments: Any) -> None:
         flags = {name: arguments.pop(name) for name in _FLAGS}
         settings = flags.pop("settings")
-        command(choose_options(flags, settings), **arguments)
+        command(choose_options(flags, settings and user_path(settings)), **arguments)
 
     parameters = list(inspect.signature(command).parameters.values())[1:]
     for name, (kind, metavar, text) in _FLAGS.items():

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from bunraku import wire
 from bunraku.errors import BadInput, CheckFailed, either
-from bunraku.files import make_folder, replacing
+from bunraku.files import make_folder, replacing, user_path
 from bunraku.hosts.casting import fitted, library_of, saved_profile
 from bunraku.hosts.cli import wording
 from bunraku.hosts.cli.printing import Printer
@@ -78,6 +78,7 @@ def inspect(
 
 def convert(options: Options, motion: MotionFile, origin: Origin = None) -> None:
     """Retarget a motion to another model, and report how much of it survives."""
+    motion = user_path(motion)
     paths = output_paths(evolve(options, frames=None, video=None, plot=None, wav=None), [motion])
     target = _target(options)
     portable, losses = _imported(options, motion, origin)
@@ -117,6 +118,7 @@ def add_to_library(
 ) -> None:
     """Import a motion, after showing what was assumed and lost."""
     printer, library = Printer(options.json), library_of(options)
+    motion = user_path(motion)
     portable, losses = _imported(options, motion, origin)
     name = portable.facts.name if name is None else name.strip()
     if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
