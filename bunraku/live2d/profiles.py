@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,10 @@ from bunraku.files import MIB, read_text, replacing
 from bunraku.live2d.emotions import map_emotions
 from bunraku.live2d.mapping import Basis, Link, guess_links, guess_vowels
 from bunraku.live2d.model import Model, bare_name
+from bunraku.live2d.parameters import STANDARD_IDS
 from bunraku.live2d.responses import natural_response
 from bunraku.motion.pose import BODY, BROWS, EYELIDS, GAZE, HEAD, VISIBLE, Channel
-from bunraku.motion.profile import Profile, Response, Vowel
+from bunraku.motion.profile import ForbiddenCombo, Profile, Response, Vowel
 
 _GUESSED_VERSION = re.compile(r"auto-[0-9a-f]{8}")
 # In a file, one key can stand for several channels.
@@ -52,6 +54,7 @@ class Fit:
 def fit_model(model: Model, file: Path | None = None) -> Fit:
     written, notes = read_profile(file) if file else (Profile(), [])
     links = guess_links(model)
+    guessed = {link.parameter_id for link in links}
     for channel, ids in written.pose_parameter_map.items():
         usable = [i for i in ids if i in model.parameters and i not in model.physics_outputs]
         # The host lists both spellings of the standard id, whatever the model has.
@@ -59,7 +62,13 @@ def fit_model(model: Model, file: Path | None = None) -> Fit:
             notes.append(
                 f"{file}: {channel} cannot use {' or '.join(ids)}: absent, or moved by physics"
             )
-        elif usable != [link.parameter_id for link in links if link.channel is channel]:
+            continue
+        notes += [
+            f"{file}: {channel} cannot use {name}: absent, or moved by physics"
+            for name in ids
+            if name not in (*usable, *STANDARD_IDS.get(channel, ()))
+        ]
+        if usable != [link.parameter_id for link in links if link.channel is channel]:
             links = [k for k in links if k.channel is not channel and k.parameter_id not in usable]
             links += [Link(channel, name, Basis.PROFILE) for name in dict.fromkeys(usable)]
     links.sort(key=lambda link: link.channel.column)
@@ -84,7 +93,21 @@ def fit_model(model: Model, file: Path | None = None) -> Fit:
         },
         expression_map=expressions,
     )
+    notes += [f"{file}: {note}" for note in _idle_parameters(written, profile, model, guessed)]
     return Fit(model, versioned(profile, file), tuple(links), file, tuple(notes))
+
+
+def _idle_parameters(
+    written: Profile, fitted: Profile, model: Model, guessed: set[str]
+) -> Iterator[str]:
+    for vowel, ids in written.vowel_map.items():
+        for name in (name for name in ids if name not in model.parameters):
+            yield f'"vowelMap.{vowel}" names {wire.shown(name)}, which the model lacks'
+    # A saved profile has responses for what was guessed, which stay when a channel is switched off.
+    driven = guessed.union(*fitted.pose_parameter_map.values(), *fitted.vowel_map.values())
+    for name in (name for name in written.responses if name not in driven):
+        cause = "no channel drives" if name in model.parameters else "the model lacks"
+        yield f'"responses" names {wire.shown(name)}, which {cause}'
 
 
 def read_profile(path: Path) -> tuple[Profile, list[str]]:
@@ -98,9 +121,14 @@ def read_profile(path: Path) -> tuple[Profile, list[str]]:
         content = content["profile"] if isinstance(content.get("profile"), dict) else content
         for key in ("poseParameterMap", "strength", "maxVelocity", "maxAcceleration"):
             if isinstance(content.get(key), dict):
+                _check_groups(key, content[key])
                 content[key] = _by_channel(content[key])
         profile = wire.structure({"profileVersion": "auto-00000000"} | content, Profile)
     unknown = wire.unknown_keys(content, Profile)
+    # A misspelt key is an absent one, and so would forbid far more than was meant.
+    for index, combo in enumerate(content.get("forbiddenCombos", ())):
+        strays = wire.unknown_keys(combo, ForbiddenCombo)
+        unknown += [f"forbiddenCombos[{index}].{key}" for key in strays]
     return profile, [f"{path}: {wire.shown(key)} is no key of a profile" for key in unknown]
 
 
@@ -120,6 +148,16 @@ def save_profile(fit: Fit, path: Path) -> None:
     with replacing(path) as file:
         file.write(json.dumps(wire.unstructure(profile), indent=2, ensure_ascii=False).encode())
         file.write(b"\n")
+
+
+def _check_groups(key: str, values: dict[str, Any]) -> None:
+    """Before they are spread over their channels, so that an error names the key as written."""
+    for group in (group for group in _GROUPS if group in values):
+        channel = _GROUPS[group][0].value
+        try:
+            wire.structure({key: {channel: values[group]}}, Profile)
+        except BadInput as error:
+            raise BadInput(str(error).replace(channel, group, 1)) from None
 
 
 def _by_channel(values: dict[str, Any]) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from bunraku.hosts.cli.printing import Printer
 from bunraku.hosts.options import Options
 from bunraku.hosts.outputs import output_paths
 from bunraku.live2d.model import standard_model
+from bunraku.live2d.motions.catalogue import Catalogue
 from bunraku.live2d.motions.export import motion3_text
 from bunraku.live2d.motions.importing import ImportReport, import_motion
 from bunraku.live2d.motions.portable import PortableMotion
@@ -48,7 +49,9 @@ def inspect(
     printer = Printer(options.json)
     fit = fitted(options, path)
     model = fit.model
-    printer.warn(*model.notes, *fit.notes)
+    catalogue = Catalogue(library_of(options).contents()[0], fit)
+    warnings = [*model.notes, *fit.notes, *catalogue.unmatched(fit.profile)]
+    printer.warn(*warnings)
     file = saved_profile(options, model) if save else fit.file
     if save and file and file != fit.file:
         if file.exists():
@@ -69,7 +72,7 @@ def inspect(
         "physicsOutputs": sorted(model.physics_outputs),
         "expressions": list(model.expressions),
         "motions": [motion.name for motion in model.motions],
-        "warnings": [*model.notes, *fit.notes],
+        "warnings": warnings,
     }
     printer.result("inspection", body, wording.inspected(fit))
     if save:

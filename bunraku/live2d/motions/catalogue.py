@@ -1,7 +1,8 @@
 """Everything that can be played by name: the library, then the model's own motions."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 
 from attrs import Factory, define, evolve
@@ -13,7 +14,9 @@ from bunraku.live2d.motions.importing import import_motion
 from bunraku.live2d.motions.library import Listing, read_asset
 from bunraku.live2d.profiles import Fit
 from bunraku.motion.asset import NamedMotion
-from bunraku.motion.primitives import PRIMITIVES
+from bunraku.motion.intent import Emotion
+from bunraku.motion.primitives import PRIMITIVES, canonical
+from bunraku.motion.profile import Profile
 
 _GROUP_AND_INDEX = re.compile(r"(.*?)[/:#_ \[](\d{1,4})\]?")
 
@@ -31,24 +34,57 @@ class Catalogue:
             self._loaded[name] = self._load(self._aliased(name))
         return self._loaded[name]
 
+    def unmatched(self, profile: Profile) -> list[str]:
+        """A note on each motion or expression that the profile names, and that is nowhere."""
+        place = self.fit.file if self.fit and self.fit.file else "the profile"
+        notes = (*self._unmatched_aliases(profile), *self._unmatched_combos(profile))
+        return [f"{place}: {note}" for note in notes]
+
+    def _unmatched_aliases(self, profile: Profile) -> Iterator[str]:
+        for alias, entry in profile.motion_map.items():
+            meant = _meant(entry)
+            if meant is not None and not (self._listed(meant) or self._own(meant.casefold())):
+                yield (
+                    f"{wire.shown(f'motionMap.{alias}')} is {wire.shown(meant)}; "
+                    "expected a motion of the library or the model"
+                )
+
+    def _unmatched_combos(self, profile: Profile) -> Iterator[str]:
+        """The validator compares these exactly, letter case included."""
+        mapped, own = profile.expression_map, self.fit.model.expressions if self.fit else ()
+        expressions = dict.fromkeys(chain(map(str, Emotion), mapped, *mapped.values(), own))
+        motions = self._names()
+        for index, combo in enumerate(profile.forbidden_combos):
+            primitive = combo.primitive and canonical(combo.primitive)
+            for key, name, known in (
+                ("expression", combo.expression, expressions),
+                ("primitive", primitive, motions),
+            ):
+                if name is not None and name not in known:
+                    yield (
+                        f'"forbiddenCombos[{index}].{key}" is {wire.shown(name)}, '
+                        f"which matches nothing; expected {either(known)}"
+                    )
+
+    def _names(self) -> list[str]:
+        own = [motion.name for motion in self.fit.model.motions] if self.fit else []
+        return [*PRIMITIVES, *(listed.name for listed in self.library.values()), *own]
+
     def _aliased(self, name: str) -> str:
         """The profile's `motionMap` may give a motion another name."""
-        match self.fit.profile.motion_map.get(name) if self.fit else None:
-            case str() as meant:
-                return meant
-            case {"group": str() as group, **rest}:
-                return f"{group}/{rest.get('index', 0)}"
-        return name
+        meant = _meant(self.fit.profile.motion_map.get(name)) if self.fit else None
+        return name if meant is None else meant
+
+    def _listed(self, name: str) -> Path | None:
+        entries = self.library.items()
+        return next((path for path, m in entries if m.name.casefold() == name.casefold()), None)
 
     def _load(self, name: str) -> NamedMotion:
-        for path, listed in self.library.items():
-            if listed.name.casefold() == name.casefold():
-                return read_asset(path).playable()
+        if path := self._listed(name):
+            return read_asset(path).playable()
         own = self._own(name.casefold())
         if own is None:
-            known = [*PRIMITIVES, *(listed.name for listed in self.library.values())]
-            known += [motion.name for motion in self.fit.model.motions] if self.fit else []
-            raise BadInput(f'"name" is {wire.shown(name)}; expected {either(known)}')
+            raise BadInput(f'"name" is {wire.shown(name)}; expected {either(self._names())}')
         if own.path is None:
             raise BadInput(
                 f'"name" is {wire.shown(name)}, but {own.file} is not in the model\'s folder'
@@ -73,3 +109,13 @@ class Catalogue:
             m for place in places for m in motions if (m.group.casefold(), m.index) == place
         )
         return next(by_file, None) or next(by_place, None)
+
+
+def _meant(entry: object) -> str | None:
+    """The host also keeps entries of its own in `motionMap`, which name no motion."""
+    match entry:
+        case str():
+            return entry
+        case {"group": str() as group, **rest}:
+            return f"{group}/{rest.get('index', 0)}"
+    return None
