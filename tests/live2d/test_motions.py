@@ -159,3 +159,15 @@ def test_an_export_avoids_all_that_the_native_parser_chokes_on():
     text = Path("out.json").read_text("utf-8")
     assert '"角度X"' in text
     assert not re.search(r"\d[eE]|\d[ \]}]|\\u", text)
+
+
+@pytest.mark.parametrize("command", [["convert"], ["library", "add"]])
+@pytest.mark.parametrize(
+    ("options", "hint"),
+    [([], "name its model with --from"), (["--from", "Kiku"], "check that it was made for Kiku")],
+)
+def test_a_motion_with_nothing_to_import_is_blamed_and_not_the_target(command, options, hint):
+    Path("f.mtn").write_text("ParamFoo=0,1,2")
+    done = cli(*command, "f.mtn", "--model", make_model(), *options)
+    assert (done.status, done.out) == (2, "")
+    assert done.err == f"error: f.mtn has no curve for any channel, only ParamFoo; {hint}\n"

@@ -36,6 +36,7 @@ Origin = Annotated[
 ]
 
 _LONGEST_NAME = 160
+_MOST_NAMED = 8
 
 
 def inspect(
@@ -85,6 +86,8 @@ def convert(options: Options, motion: MotionFile, origin: Origin = None) -> None
     paths = output_paths(evolve(options, frames=None, video=None, plot=None, wav=None), [motion])
     target = _target(options)
     portable, losses = _imported(options, motion, origin)
+    if not portable.curves:
+        raise _nothing_imported(motion, origin, losses)
     report = compatibility(portable, target)
     body = wire.unstructure(report) | wire.unstructure(losses)
     curves = retarget(portable, target)
@@ -123,6 +126,8 @@ def add_to_library(
     printer, library = Printer(options.json), library_of(options)
     motion = user_path(motion)
     portable, losses = _imported(options, motion, origin)
+    if not portable.curves and not portable.facts.features:
+        raise _nothing_imported(motion, origin, losses)
     name = portable.facts.name if name is None else name.strip()
     if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
         raise BadInput(
@@ -138,8 +143,6 @@ def add_to_library(
         {"name": name, "intent": facts.intent} | wire.unstructure(report) | wire.unstructure(losses)
     )
     printer.result("import", body, [*wording.compatible(report), *wording.imported(losses)])
-    if not portable.curves and not facts.features:
-        raise BadInput(f"{motion} has no curve for any channel; name its model with --from")
     if (losses.assumed_ranges or losses.clipped) and not yes:
         _confirm(name)
     path = library.add(evolve(portable, facts=facts))
@@ -183,6 +186,17 @@ def _imported(
     options: Options, path: Path, origin: Path | None
 ) -> tuple[PortableMotion, ImportReport]:
     return import_motion(path, fitted(options, origin, named_profile=False) if origin else None)
+
+
+def _nothing_imported(path: Path, origin: Path | None, losses: ImportReport) -> BadInput:
+    """No target is to blame, so there is no report on one."""
+    fault = f"{path} has no curve for any channel"
+    ids = list(dict.fromkeys(skipped.id for skipped in losses.skipped))
+    if not ids:
+        return BadInput(f"{fault}; expected one that moves the head, body or face")
+    more = f" and {len(ids) - _MOST_NAMED:,} more" if len(ids) > _MOST_NAMED else ""
+    hint = f"check that it was made for {origin}" if origin else "name its model with --from"
+    return BadInput(f"{fault}, only {', '.join(ids[:_MOST_NAMED])}{more}; {hint}")
 
 
 def _confirm(name: str) -> None:
