@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from bunraku import wire
 from bunraku.errors import BadInput, CheckFailed
-from bunraku.events.inputs import SessionStarted
+from bunraku.events.inputs import SessionStarted, UtteranceReceived
 from bunraku.events.private import words
 from bunraku.hosts.casting import fitted
 from bunraku.hosts.cli import wording
@@ -113,6 +113,8 @@ def replay(
     paths = output_paths(evolve(options, wav=None), [])
     with options.read_log() as log, Views(log) as views:
         stretches = _stretches(views, name, since, until, printer)
+        if resimulate:
+            _require_text(views, stretches)
         with writing(paths, printer.warn) as outputs:
             replays = [_replay(views, stretch, outputs) for stretch in stretches]
             if any(done.session.deck.rig != replays[0].session.deck.rig for done in replays):
@@ -192,6 +194,20 @@ def _choose_model(
             outputs.fit = fitted(options, Path(words(session.model_path)))
         except BadInput as error:
             printer.warn(f"the video shows the built-in puppet: {error}")
+
+
+def _require_text(views: Views, stretches: list[Stretch]) -> None:
+    """Given no words, today's code would decide otherwise even if it had not changed."""
+    for stretch in stretches:
+        for _, entry in views.log.read(stretch.session_id):
+            if entry.tick > stretch.end_tick:
+                break
+            passages = entry.event.passages if isinstance(entry.event, UtteranceReceived) else ()
+            if any(passage.text.text is None for passage in passages):
+                raise BadInput(
+                    f"the text of session {stretch.session_id} is erased, so it cannot be "
+                    "re-simulated; it still replays without --resimulate"
+                )
 
 
 def _resimulate(views: Views, stretches: list[Stretch], printer: Printer) -> None:
