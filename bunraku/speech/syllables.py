@@ -46,7 +46,7 @@ class Syllable(NamedTuple):
 
 def syllables(text: str, speed: float = 1.0) -> list[Syllable]:
     """About five a second, as both Mandarin and English are spoken."""
-    plain = "".join(unicodedata.normalize("NFKD", letter)[0].lower()[0] for letter in text)
+    plain, offsets = _base_letters(text)
     found: list[Syllable] = []
     at_ms = float(_LEAD_MS)
     for token in _TOKEN.finditer(plain.replace("’", "'")):
@@ -64,9 +64,21 @@ def syllables(text: str, speed: float = 1.0) -> list[Syllable]:
             length_ms, vowels, stress = 205 / speed, ["aaiueo"[code % 6]], 35 + code * 7 % 60
         stress *= not _UNSTRESSED.fullmatch(token.group())
         for vowel in vowels:
-            found.append(Syllable(at_ms, length_ms, vowel, stress, token.start()))
+            found.append(Syllable(at_ms, length_ms, vowel, stress, offsets[token.start()]))
             at_ms, stress = at_ms + length_ms, 0
     return found
+
+
+def _base_letters(text: str) -> tuple[str, list[int]]:
+    """In lower case and without accents, composed or not, and where each stands in the text."""
+    bases = [unicodedata.normalize("NFKD", letter)[0].lower()[0] for letter in text]
+    offsets = [offset for offset, base in enumerate(bases) if not _joins_the_last(base)]
+    return "".join(bases[offset] for offset in offsets), offsets
+
+
+def _joins_the_last(letter: str) -> bool:
+    """A combining mark, or the vowel or final of a decomposed Hangul syllable."""
+    return unicodedata.category(letter).startswith("M") or "\u1160" <= letter <= "\u11ff"
 
 
 def speaking_ticks(text: str, speed: float = 1.0) -> int:
