@@ -14,6 +14,9 @@ MOST_PARAMETERS = 4096
 
 _SECTIONS_AT = 0x40
 _PARAMETER_SECTIONS_AT = 0x108
+# By version: the last section's place among the offsets, and its count's among the counts.
+# Each of its items takes four bytes. In later versions its size is not known.
+_LAST_SECTIONS = {1: (100, 22), 2: (101, 2), 3: (101, 2)}
 _ID_BYTES = 64
 _WIDEST_RANGE = 1e6
 _TRUNCATED = "the moc3 is truncated or damaged"
@@ -30,9 +33,8 @@ def moc3_parameters(data: bytes) -> list[Parameter]:
     try:
         (counts_at,) = struct.unpack_from("<I", data, _SECTIONS_AT)
         sections = struct.unpack_from("<4I", data, _PARAMETER_SECTIONS_AT)
-        # The other sections are not read, but one that starts past the end shows a cut file.
-        listed = (min(counts_at, *sections, 0x2C0) - _SECTIONS_AT) // 4
-        if listed < 1 or max(struct.unpack_from(f"<{listed}I", data, _SECTIONS_AT)) > len(data):
+        listed = (min(counts_at, *sections) - _SECTIONS_AT) // 4
+        if listed < 1 or _least_length(data, counts_at, listed) > len(data):
             raise BadInput(_TRUNCATED)
         (count,) = struct.unpack_from("<I", data, counts_at + 20)
         if count > MOST_PARAMETERS:
@@ -53,6 +55,19 @@ def moc3_parameters(data: bytes) -> list[Parameter]:
         if not _is_sound(parameter):
             raise BadInput(f'{_TRUNCATED}: parameter "{parameter.id}" has an impossible range')
     return parameters
+
+
+def _least_length(data: bytes, counts_at: int, listed: int) -> int:
+    """The other sections are not read, but one that reaches past the end shows a cut file."""
+    version = data[4]
+    slots = min(listed, 160 if version < 6 else 480)
+    starts = struct.unpack_from(f"<{slots}I", data, _SECTIONS_AT)
+    if version not in _LAST_SECTIONS:
+        return max(starts)
+    slot, counted_by = _LAST_SECTIONS[version]
+    (start,) = struct.unpack_from("<I", data, _SECTIONS_AT + 4 * slot)
+    (count,) = struct.unpack_from("<I", data, counts_at + 4 * counted_by)
+    return max(*starts, start + 4 * count)
 
 
 def moc2_parameters(data: bytes) -> list[Parameter]:

@@ -112,3 +112,25 @@ def test_cubism_2_has_standard_ranges_reported_as_assumed_and_never_wider_than_i
 
 def test_a_cubism_2_table_that_cannot_be_read_gives_all_the_standard_ids():
     assert list(load_model(make_old_model(parameters={})).parameters) == list(LEGACY)
+
+
+@pytest.mark.parametrize(
+    ("version", "slot", "counted_by"), [(1, 100, 22), (2, 101, 2), (3, 101, 2)]
+)
+def test_a_moc3_cut_inside_its_last_section_is_refused(version, slot, counted_by):
+    data = bytearray(moc3(STANDARD))
+    data[4] = version
+    struct.pack_into("<I", data, 0x40 + 4 * slot, len(data))
+    struct.pack_into("<I", data, 0x7C0 + 4 * counted_by, 50)
+    assert moc3_parameters(bytes(data) + bytes(200))
+    with pytest.raises(BadInput, match="truncated"):
+        moc3_parameters(bytes(data) + bytes(199))
+
+
+def test_a_cut_shows_in_the_longer_table_of_a_version_6_moc3():
+    data = bytearray(moc3(STANDARD))
+    data[4] = 6
+    struct.pack_into("<I", data, 0x40 + 4 * 166, len(data) + 64)
+    assert moc3_parameters(bytes(data) + bytes(64))
+    with pytest.raises(BadInput, match="truncated"):
+        moc3_parameters(bytes(data))

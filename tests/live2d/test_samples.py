@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from bunraku.errors import BadInput
+from bunraku.live2d.moc import moc3_parameters
 from bunraku.live2d.model import load_model
 from bunraku.live2d.profiles import fit_model
 from tests.outside import SAMPLE_NAMES, SAMPLES, SHARED, needs_render, needs_samples, needs_shared
@@ -23,6 +25,13 @@ def test_the_parameters_are_those_that_the_sdk_reports(name):
     (report,) = cli("inspect", SAMPLES / name, "--json").messages()
     keys = ("id", "min", "max", "default")
     assert [{key: p[key] for key in keys} for p in report["parameters"]] == true["parameters"]
+
+
+def test_a_moc3_that_lacks_more_than_its_padding_is_refused(name):
+    data = (SAMPLES / name / f"{name}.moc3").read_bytes()
+    assert moc3_parameters(data)
+    with pytest.raises(BadInput, match="truncated"):
+        moc3_parameters(data[:-64])
 
 
 def test_every_value_stays_in_range_and_the_mouth_opens_only_in_speech(name):
