@@ -98,7 +98,7 @@ def history(
 def replay(
     options: Options,
     name: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="A session, a motion, or last.")
+        str | None, typer.Argument(metavar="ID", help="A session, a motion, or last.")
     ] = None,
     since: Since = None,
     until: Until = None,

@@ -25,7 +25,9 @@ from bunraku.live2d.profiles import Fit, fit_model, save_profile
 from bunraku.motion.intent import Intent
 from bunraku.motion.primitives import PRIMITIVES, canonical
 
-MotionFile = Annotated[Path, typer.Argument(help="A .motion3.json, a .mtn or a portable motion.")]
+MotionFile = Annotated[
+    Path, typer.Argument(metavar="MOTION", help="A .motion3.json, a .mtn or a portable motion.")
+]
 Origin = Annotated[
     Path | None,
     typer.Option(
@@ -111,7 +113,10 @@ def add_to_library(
     options: Options,
     motion: MotionFile,
     origin: Origin = None,
-    name: Annotated[str | None, typer.Option(help="To play it by. Default: the file's.")] = None,
+    name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="To play it by. Default: the file's."),
+    ] = None,
     intent: Annotated[
         Intent | None, typer.Option(help="Make it a candidate for this intent.")
     ] = None,
@@ -163,7 +168,10 @@ def list_library(options: Options) -> None:
         printer.tell("The library is empty; `bunraku library add MOTION` imports a motion.")
 
 
-def remove_from_library(options: Options, name: Annotated[str, typer.Argument()]) -> None:
+def remove_from_library(
+    options: Options,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="As `library list` shows it.")],
+) -> None:
     """Remove an imported motion. Sessions that played it still replay."""
     library = library_of(options)
     path = library.find(name)
