@@ -9,13 +9,14 @@ from attrs import evolve
 
 from bunraku import wire
 from bunraku.errors import BadInput, CheckFailed, either
-from bunraku.files import make_folder, replacing
+from bunraku.files import make_folder, replacing, user_path
 from bunraku.hosts.casting import fitted, library_of, saved_profile
 from bunraku.hosts.cli import wording
 from bunraku.hosts.cli.printing import Printer
 from bunraku.hosts.options import Options
 from bunraku.hosts.outputs import output_paths
 from bunraku.live2d.model import standard_model
+from bunraku.live2d.motions.catalogue import Catalogue
 from bunraku.live2d.motions.export import motion3_text
 from bunraku.live2d.motions.importing import ImportReport, import_motion
 from bunraku.live2d.motions.portable import PortableMotion
@@ -24,7 +25,9 @@ from bunraku.live2d.profiles import Fit, fit_model, save_profile
 from bunraku.motion.intent import Intent
 from bunraku.motion.primitives import PRIMITIVES, canonical
 
-MotionFile = Annotated[Path, typer.Argument(help="A .motion3.json, a .mtn or a portable motion.")]
+MotionFile = Annotated[
+    Path, typer.Argument(metavar="MOTION", help="A .motion3.json, a .mtn or a portable motion.")
+]
 Origin = Annotated[
     Path | None,
     typer.Option(
@@ -35,6 +38,7 @@ Origin = Annotated[
 ]
 
 _LONGEST_NAME = 160
+_MOST_NAMED = 8
 
 
 def inspect(
@@ -48,7 +52,9 @@ def inspect(
     printer = Printer(options.json)
     fit = fitted(options, path)
     model = fit.model
-    printer.warn(*model.notes, *fit.notes)
+    catalogue = Catalogue(library_of(options).contents()[0], fit)
+    warnings = [*model.notes, *fit.notes, *catalogue.unmatched(fit.profile)]
+    printer.warn(*warnings)
     file = saved_profile(options, model) if save else fit.file
     if save and file and file != fit.file:
         if file.exists():
@@ -69,7 +75,7 @@ def inspect(
         "physicsOutputs": sorted(model.physics_outputs),
         "expressions": list(model.expressions),
         "motions": [motion.name for motion in model.motions],
-        "warnings": [*model.notes, *fit.notes],
+        "warnings": warnings,
     }
     printer.result("inspection", body, wording.inspected(fit))
     if save:
@@ -78,9 +84,12 @@ def inspect(
 
 def convert(options: Options, motion: MotionFile, origin: Origin = None) -> None:
     """Retarget a motion to another model, and report how much of it survives."""
+    motion = user_path(motion)
     paths = output_paths(evolve(options, frames=None, video=None, plot=None, wav=None), [motion])
     target = _target(options)
     portable, losses = _imported(options, motion, origin)
+    if not portable.curves:
+        raise _nothing_imported(motion, origin, losses)
     report = compatibility(portable, target)
     body = wire.unstructure(report) | wire.unstructure(losses)
     curves = retarget(portable, target)
@@ -104,7 +113,10 @@ def add_to_library(
     options: Options,
     motion: MotionFile,
     origin: Origin = None,
-    name: Annotated[str | None, typer.Option(help="To play it by. Default: the file's.")] = None,
+    name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="To play it by. Default: the file's."),
+    ] = None,
     intent: Annotated[
         Intent | None, typer.Option(help="Make it a candidate for this intent.")
     ] = None,
@@ -117,7 +129,10 @@ def add_to_library(
 ) -> None:
     """Import a motion, after showing what was assumed and lost."""
     printer, library = Printer(options.json), library_of(options)
+    motion = user_path(motion)
     portable, losses = _imported(options, motion, origin)
+    if not portable.curves and not portable.facts.features:
+        raise _nothing_imported(motion, origin, losses)
     name = portable.facts.name if name is None else name.strip()
     if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
         raise BadInput(
@@ -133,8 +148,6 @@ def add_to_library(
         {"name": name, "intent": facts.intent} | wire.unstructure(report) | wire.unstructure(losses)
     )
     printer.result("import", body, [*wording.compatible(report), *wording.imported(losses)])
-    if not portable.curves and not facts.features:
-        raise BadInput(f"{motion} has no curve for any channel; name its model with --from")
     if (losses.assumed_ranges or losses.clipped) and not yes:
         _confirm(name)
     path = library.add(evolve(portable, facts=facts))
@@ -155,7 +168,10 @@ def list_library(options: Options) -> None:
         printer.tell("The library is empty; `bunraku library add MOTION` imports a motion.")
 
 
-def remove_from_library(options: Options, name: Annotated[str, typer.Argument()]) -> None:
+def remove_from_library(
+    options: Options,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="As `library list` shows it.")],
+) -> None:
     """Remove an imported motion. Sessions that played it still replay."""
     library = library_of(options)
     path = library.find(name)
@@ -178,6 +194,17 @@ def _imported(
     options: Options, path: Path, origin: Path | None
 ) -> tuple[PortableMotion, ImportReport]:
     return import_motion(path, fitted(options, origin, named_profile=False) if origin else None)
+
+
+def _nothing_imported(path: Path, origin: Path | None, losses: ImportReport) -> BadInput:
+    """No target is to blame, so there is no report on one."""
+    fault = f"{path} has no curve for any channel"
+    ids = list(dict.fromkeys(skipped.id for skipped in losses.skipped))
+    if not ids:
+        return BadInput(f"{fault}; expected one that moves the head, body or face")
+    more = f" and {len(ids) - _MOST_NAMED:,} more" if len(ids) > _MOST_NAMED else ""
+    hint = f"check that it was made for {origin}" if origin else "name its model with --from"
+    return BadInput(f"{fault}, only {', '.join(ids[:_MOST_NAMED])}{more}; {hint}")
 
 
 def _confirm(name: str) -> None:
