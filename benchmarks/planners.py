@@ -38,7 +38,7 @@ def main() -> None:
 
 
 def written(half: str, kind: str) -> list[Row]:
-    """Language, intent, sentence and perhaps a tempting intent. Any that the bank has are left out."""
+    """Language, intent, sentence and perhaps a tempting intent. None is in the bank."""
     lines = (Path(__file__).parent / "sentences" / f"{half}-{kind}.tsv").read_text("utf-8")
     known = {letters(example.text) for example in examples()}
     rows = (line.split("\t") for line in lines.splitlines())

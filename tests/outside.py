@@ -7,10 +7,19 @@ from pathlib import Path
 
 import pytest
 
+from bunraku.language.planners.embedding.encoder import REPOSITORY as MINILM
+from bunraku.remote.hub import cached
+
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 SAMPLES = Path(os.environ.get("BUNRAKU_SAMPLES", ROOT / "absent")).resolve()
 SAMPLE_NAMES = ("Haru", "Hiyori", "Mao", "Mark", "Natori", "Ren", "Rice", "Wanko")
+
+
+def on_hand(repository, file):
+    """Tests never download."""
+    return find_spec("huggingface_hub") and cached(repository, file)
+
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the folder ../shared")
 needs_samples = pytest.mark.skipif(
@@ -19,4 +28,8 @@ needs_samples = pytest.mark.skipif(
 needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
 needs_render = pytest.mark.skipif(
     not all(map(find_spec, ("live2d", "OpenGL", "av"))), reason="needs the render extra"
+)
+needs_minilm = pytest.mark.skipif(
+    not (find_spec("onnx") and on_hand(MINILM, "model.safetensors")),
+    reason="needs the embed extra, and the model that --planner embedding fetches",
 )

@@ -95,8 +95,18 @@ def scripts(draw):
         # One utterance more, perhaps streamed, perhaps on a host's clock that jumps about.
         clock = draw(st.sampled_from(["stage", "host"]))
         later = draw(st.lists(st.one_of(_playback, _sound), max_size=8))
-        first = {"type": "say", "id": "own", "text": draw(_texts), "clock": clock}
+        kind = draw(st.sampled_from(["say", "say", "text"]))
+        first = {"type": kind, "id": "own", "text": draw(_texts), "clock": clock}
         messages = [first, *draw(st.permutations(messages + later))]
+    if draw(st.booleans()):
+        # And one whose text comes in pieces, and may never be finished.
+        text, size = "<think>Hm</think>" + draw(_texts) + " *nods*", draw(st.integers(4, 30))
+        place = 0
+        for start in range(0, len(text), size):
+            place = draw(st.integers(place, len(messages))) + 1
+            piece = {"type": "text", "id": "typed", "text": text[start : start + size]}
+            messages.insert(place - 1, piece)
+        piece["final"] = draw(st.booleans())
     for message in messages:
         at_ms += draw(st.sampled_from([0, 17, 50, 130, 400, 900, 2100]))
         script.append(message | {"atMs": at_ms})

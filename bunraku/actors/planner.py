@@ -73,6 +73,7 @@ class Planner(Actor):
     ahead: Lookahead = Factory(Lookahead)
     gestures: int = 0
     mime: tuple[int, MotionIntent] | None = None
+    _answered: Stimulus | None = None
 
     @reading.default
     def _first_reading(self) -> Reading:
@@ -107,11 +108,14 @@ class Planner(Actor):
                 if self.mime and self.mime[0] <= at_tick:
                     (_, intent), self.mime = self.mime, None
                     yield self._unspoken(intent, Cause.DIRECTION)
+        self._answered = event
         yield from self.reading.musings()
         yield from self.ahead.requests(self._request, self._guess)
 
     def restart(self, event: Stimulus, at_tick: int) -> Iterator[Event]:
         self.ahead, self.mime = Lookahead(), None
+        if event is self._answered:
+            return
         yield from self.reading.salvage(event)
         if isinstance(event, SentenceStarted):
             answer = PlanAnswered(event.motion_id, choosing.NEUTRAL)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from bunraku.actors.drafts import Draft, hinted
 from bunraku.events.decisions import MusingChanged, Sentence, SentencesAdded, UtteranceSplit
@@ -56,14 +56,13 @@ class Reading:
                 yield SentencesAdded(utterance_id, tuple(draft.release()))
 
     def salvage(self, event: object) -> Iterator[Event]:
-        """After reading raised: a whole text is cut anywhere, and a stream is given up."""
+        """After reading raised: the text is cut anywhere, and every stream is given up."""
         if isinstance(event, UtteranceReceived):
-            self._utterances -= 1
             draft = self._draft(event)
             text = " ".join(words(passage.text) for passage in event.passages)
-            yield self._split(event, draft.unread(text), draft)
-        elif isinstance(event, TextStreamed) and event.utterance_id in self._drafts:
-            yield self._closed(event.utterance_id, [], abandoned=True)
+            yield self._split(evolve(event, open=False), draft.unread(text), draft)
+        for utterance_id in list(self._drafts):
+            yield self._closed(utterance_id, [], abandoned=True)
 
     def heard_from(self, utterance_id: str, tick: int, *, paused: bool) -> None:
         if draft := self._drafts.get(utterance_id):
@@ -84,14 +83,14 @@ class Reading:
         return [t for d in self._drafts.values() for t in (d.give_up_tick, d.release_tick)]
 
     def _draft(self, utterance: UtteranceReceived) -> Draft:
-        self._utterances += 1
         direction = next((passage.direction for passage in utterance.passages), UNDIRECTED)
         sounds = utterance.source is not SoundSource.VOICE
-        return Draft(f"{self.session_id}-{self._utterances}", self.slow, sounds, direction)
+        return Draft(f"{self.session_id}-{self._utterances + 1}", self.slow, sounds, direction)
 
     def _split(
         self, utterance: UtteranceReceived, sentences: list[Sentence], draft: Draft
     ) -> UtteranceSplit:
+        self._utterances += 1
         return UtteranceSplit(
             utterance.utterance_id,
             (*sentences, *([] if utterance.open else draft.for_bare_sound())),

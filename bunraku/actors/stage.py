@@ -141,6 +141,7 @@ async def raise_curtain(
 ) -> AsyncIterator[Stage]:
     """Owns every task of a session. However it is left, the session is closed and written."""
     telemetry, cache = Telemetry(log), plan_cache(session, log)
+    ears, counsel = Ears(character.voice), Counsel(character.planner, cache)
     journal = Journal(log, session.session_id, telemetry.notice, audience.recording_stopped)
 
     async def write_then_project() -> None:
@@ -153,8 +154,7 @@ async def raise_curtain(
         scribes.start_soon(write_then_project, name="journal")
         scribes.start_soon(telemetry.run, name="telemetry")
         conductor = Conductor(session, cache, wall_ms, actors)
-        counsel = Counsel(character.planner, cache)
-        stage = Stage(conductor, journal, Ears(character.voice), counsel, audience)
+        stage = Stage(conductor, journal, ears, counsel, audience)
         try:
             await stage.submit(Arrival(session))
             yield stage

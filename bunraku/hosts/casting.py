@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from bunraku.actors.session import Character
 from bunraku.errors import BadInput
-from bunraku.files import file_name
+from bunraku.files import file_name, user_path
 from bunraku.hosts.options import Options
 from bunraku.language.planners import IntentPlanner, choose_planner
 from bunraku.live2d.model import Model, load_model
@@ -40,6 +40,7 @@ def cast_character(options: Options) -> Casting:
         profile, notes = _puppet_profile(options)
     listed, skipped = library_of(options).contents()
     catalogue = Catalogue(listed, fit)
+    notes += catalogue.unmatched(profile)
     repertoire = []
     for motion in listed.values():
         try:
@@ -65,9 +66,9 @@ def planner_of(options: Options) -> IntentPlanner:
 
 def fitted(options: Options, path: Path, *, named_profile: bool = True) -> Fit:
     """With the profile that `--profile` names, else the one saved for this model, else a guess."""
-    model = load_model(path.expanduser())
+    model = load_model(user_path(path))
     if options.profile and named_profile:
-        return fit_model(model, Path(options.profile).expanduser())
+        return fit_model(model, user_path(options.profile))
     saved = saved_profile(options, model)
     return fit_model(model, saved if saved.is_file() else None)
 
@@ -87,7 +88,7 @@ def _as_text(settings: Mapping[str, Scalar]) -> dict[str, str]:
 
 
 def _puppet_profile(options: Options) -> tuple[Profile, list[str]]:
-    path = Path(options.profile).expanduser() if options.profile else saved_profile(options, None)
+    path = user_path(options.profile) if options.profile else saved_profile(options, None)
     if not options.profile and not path.is_file():
         return Profile(), []
     profile, notes = read_profile(path)

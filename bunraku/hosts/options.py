@@ -13,7 +13,7 @@ from attrs import Factory, evolve, fields_dict, frozen
 from bunraku import wire
 from bunraku.actors.session import PLAN_WAIT_MS
 from bunraku.errors import BadInput, at, either
-from bunraku.files import MIB, read_text
+from bunraku.files import MIB, read_text, user_path
 from bunraku.language.planners import planner_kind
 from bunraku.store.log import Log
 from bunraku.store.memory import memory_log
@@ -52,9 +52,7 @@ class Options:
     @property
     def home_folder(self) -> Path:
         chosen = self.home or os.environ.get("BUNRAKU_HOME")
-        return (
-            Path(chosen).expanduser() if chosen else platformdirs.user_data_path("bunraku", False)
-        )
+        return user_path(chosen) if chosen else platformdirs.user_data_path("bunraku", False)
 
     @property
     def log_path(self) -> Path | None:
@@ -62,7 +60,7 @@ class Options:
             return None
         if self.log and "://" in self.log:
             raise BadInput("--log is a URL; expected the path of a file, or off")
-        return Path(self.log).expanduser() if self.log else self.home_folder / "log.sqlite"
+        return user_path(self.log) if self.log else self.home_folder / "log.sqlite"
 
     def open_log(self) -> Log:
         return sqlite_log(self.log_path) if self.log_path else memory_log()
@@ -113,5 +111,5 @@ def _read_settings(path: Path) -> dict[str, Any]:
         _checked(wire.structure(written, Options))
     for name in _PATHS:
         if name in written and written[name] != LOG_OFF and "://" not in written[name]:
-            written[name] = str(path.parent / Path(written[name].replace("\\", "/")).expanduser())
+            written[name] = str(path.parent / user_path(written[name].replace("\\", "/")))
     return written

@@ -22,12 +22,12 @@ from bunraku.language.planners import PlannerFailed
 from bunraku.language.planners.chat import Chat, compact, one_of, record
 from bunraku.language.reply import joined
 from bunraku.motion.delivery import FASTEST, SLOWEST, WIDEST_PITCH, VoiceStyle
-from bunraku.motion.intent import Emotion, Intent, MotionIntent
+from bunraku.motion.intent import Emotion, MotionIntent
 
 # The host has no face for surprise.
 _EMOTIONS = tuple(emotion for emotion in Emotion if emotion is not Emotion.SURPRISED)
 _MOTIONS = ("speaking", "idle", *MOTIONS)
-_MOTION_FOR = {intent: name for name, intent in MOTIONS.items() if intent is not Intent.EXPLAIN}
+_MOTION_FOR = {intent: name for name, intent in MOTIONS.items() if name != "point"}
 _STYLE_FOR = {
     Emotion.HAPPY: VoiceStyle.BRIGHT,
     Emotion.THINKING: VoiceStyle.CALM,

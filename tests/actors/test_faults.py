@@ -60,7 +60,10 @@ def test_after_raising_once_an_actor_works_again(actor, failing_call, monkeypatc
     assert show.during(show.motions[-1], "mouthOpen").max() > 0.3
 
 
-def test_a_planner_that_raises_falls_back_to_a_neutral_gesture(monkeypatch):
+def test_a_planner_that_raises_falls_back_to_the_rules_and_then_to_a_neutral_gesture(monkeypatch):
+    monkeypatch.setattr("bunraku.language.planners.Builtin.plan", raising)
+    (motion,) = perform("No way!").motions
+    assert motion.intent.intent == "deny"
     monkeypatch.setattr("bunraku.language.rules.read", raising)
     (motion,) = perform("No way!").motions
     assert motion.intent.intent == "explain"

@@ -1,58 +1,17 @@
 """The stage in real time. Nothing here depends on how fast the machine is."""
 
-import io
 import random
 import threading
-from contextlib import asynccontextmanager
 
 import pytest
 import trio
 import trio.testing
 
-from bunraku.actors.clocks import Feed, RealTime, real_wall_ms, run_live
-from bunraku.actors.session import Character, new_session
-from bunraku.actors.stage import Arrival, raise_curtain
 from bunraku.events import inputs
-from bunraku.events.private import Private
-from bunraku.hosts.footage import Footage
-from bunraku.hosts.performance import Spectator
 from bunraku.motion.status import Status
 from bunraku.store.log import Log
 from bunraku.store.sqlite import sqlite_log
-from tests.shows import replayed
-
-
-class Live:
-    def __init__(self, log):
-        self.log, self.reports = log, []
-        self.session = new_session(Character(), 7, 1.0)
-        self.footage = Footage(io.BytesIO())
-        self.feed = Feed(open=True)
-
-    @asynccontextmanager
-    async def running(self):
-        spectator = Spectator(self.session.session_id, self.footage, self.reports.append, print)
-        async with (
-            raise_curtain(self.session, self.log, None, spectator, real_wall_ms) as stage,
-            trio.open_nursery() as nursery,
-        ):
-            nursery.start_soon(run_live, stage, self.feed, RealTime())
-            yield stage
-
-    async def send_at(self, frame, event):
-        await self.until(frame)
-        self.feed.add(Arrival(event))
-
-    async def until(self, frame):
-        while self.footage.frame_count < frame:
-            await trio.sleep(1 / 120)
-
-    def replays_to_the_frames_sent(self):
-        return replayed(self.log, self.session.session_id) == self.footage.lines.getvalue()
-
-
-def said(name, text):
-    return inputs.UtteranceReceived(name, (inputs.Passage(Private(text)),))
+from tests.live import Live, said
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -73,7 +73,7 @@ def test_history_repeats_the_messages_that_were_sent():
 
 def test_explain_gives_a_motions_input_candidates_plan_warnings_and_versions():
     script = write_script(at(0, "status", status="peek"), say("Sorry, no way!"))
-    (motion,) = cli("perform", script, *QUIET, "--json").messages("motion")
+    (motion,) = cli("perform", script, *QUIET, "--planner", "rules", "--json").messages("motion")
     (why,) = cli("explain", motion["motionId"], "--json").messages()
     assert (why["input"]["text"], why["input"]["runtimeStatus"]) == ("Sorry, no way!", "peek")
     assert [(c["intent"], c["words"]) for c in why["candidates"]] == [

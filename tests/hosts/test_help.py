@@ -6,7 +6,8 @@ from tests.shows import cli
 
 
 @pytest.mark.parametrize(
-    "command", ["replay", "explain", "inspect", "convert", "library add", "library remove"]
+    "command",
+    ["say", "perform", "replay", "explain", "inspect", "convert", "library add", "library remove"],
 )
 def test_usage_shows_an_argument_in_capitals_and_brackets_it_at_most_once(command):
     usage = cli(*command.split(), "--help").out.splitlines()[0]

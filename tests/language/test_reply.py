@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -151,7 +152,7 @@ PARTS = [
 @given(st.lists(st.sampled_from(PARTS), max_size=12).map("".join), st.sets(st.integers(0, 200)))
 def test_no_way_of_cutting_a_reply_changes_what_comes_of_it(text, cuts):
     edges = [0, *sorted(cuts), None]
-    pieces = [text[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+    pieces = [text[start:end] for start, end in pairwise(edges)]
     assert in_pieces(pieces) == in_pieces(text) == in_pieces([text])
     assert in_pieces([text])[0] == read_reply(text)
 

@@ -126,7 +126,7 @@ def test_a_forbidden_combination_is_refused_with_its_reason(combo, refused):
 
 def test_a_refused_motion_falls_back_to_safe_idle_and_still_speaks():
     profile = Profile(forbidden_combos=(ForbiddenCombo(primitive="shake", reason="no"),))
-    show = perform("No way!", character=Character(profile=profile))
+    show = perform("No, I refuse!", character=Character(profile=profile))
     assert [(e.primitives, e.fallback) for e in show.events(ClipAccepted)] == [
         (("idle-breathe",), True)
     ]

@@ -10,7 +10,7 @@ from tests.shows import at, cli, say, write_script
 @pytest.fixture
 def motions():
     script = write_script(
-        say("Hello! No, never. Yes. The sky is wide. No way."),
+        say("Hello! No, never. Yes. The sky is wide. I refuse."),
         at(1500, "play", name="shake"),
         at(1700, "play", name="wave"),
     )

@@ -11,7 +11,8 @@ from bunraku.errors import BadInput
 from bunraku.motion.delivery import Delivery, VoiceStyle
 from bunraku.speech.voice import VoiceFailed, choose_voice
 from tests.speech import standins
-from tests.speech.standins import SERVERS, Reply, as_json, hum, serving, sound_file, streamed_wav
+from tests.speech.standins import SERVERS, hum, sound_file, streamed_wav
+from tests.standin import Reply, as_json, serving
 
 KEY = "sk-test-4f9a2c7e1b8d6035"
 

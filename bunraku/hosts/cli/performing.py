@@ -11,7 +11,7 @@ from attrs import evolve
 
 from bunraku.actors.session import new_session
 from bunraku.errors import BadInput, CheckFailed
-from bunraku.files import free_name
+from bunraku.files import free_name, user_path
 from bunraku.hosts import performance
 from bunraku.hosts.casting import cast_character
 from bunraku.hosts.cli.printing import Printer
@@ -56,7 +56,7 @@ def demo(options: Options) -> None:
 
 def say(
     options: Options,
-    text: Annotated[str | None, typer.Argument(help="What she says.", metavar="[TEXT]")] = None,
+    text: Annotated[str | None, typer.Argument(help="What she says.", metavar="TEXT")] = None,
     audio: Annotated[Path | None, typer.Option(metavar="FILE", help="A recording of it.")] = None,
     intent: Annotated[Intent | None, typer.Option(help="Overrule the planner.")] = None,
     emotion: Annotated[Emotion | None, typer.Option(help="Overrule the planner.")] = None,
@@ -67,7 +67,7 @@ def say(
         raise BadInput(f"there is nothing to say; give a text, --audio, or both{hint}")
     fields = {
         "text": text,
-        "audio": audio and audio.expanduser(),
+        "audio": audio and user_path(audio),
         "intent": intent,
         "emotion": emotion,
     }
@@ -78,10 +78,14 @@ def say(
 def perform(
     options: Options,
     script: Annotated[
-        Path, typer.Argument(help="Messages in a .jsonl file, else an utterance a line.")
+        Path,
+        typer.Argument(
+            help="Messages in a .jsonl file, else an utterance a line.", metavar="SCRIPT"
+        ),
     ],
 ) -> None:
     """Run a script on the virtual clock, as fast as it can."""
+    script = user_path(script)
     _run(options, lambda catalogue: read_script(script, catalogue), script)
 
 

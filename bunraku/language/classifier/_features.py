@@ -15,6 +15,13 @@ _PERSONS = {
     "i": re.compile(r"\b(?:i|me|my|we|our)\b|我|咱|私|僕|俺"),
     "you": re.compile(r"\byour?\b|你|您|君|あなた"),
 }
+# "Froze" and "broke" are faults only of such things, which without a fault are just a topic.
+_TECHNICAL = re.compile(
+    r"\b(?:server|app|file|build|script|program|database|network|connect|download|upload|install"
+    r"|update|request|api|test|package|disk|page|screen|system|game|stream|code|process|log)"
+    + unified("|服务|文件|程序|网络|连接|下载|安装|更新|请求|接口|测试|系统|数据|页面|游戏|代码")
+    + unified("|サーバ|ファイル|アプリ|接続|通信|ビルド|テスト|データ|システム|画面|処理")
+)
 
 
 class Feature(NamedTuple):
@@ -71,6 +78,7 @@ def _acts(text: str, cues: list[re.Match[str]], scopes: Scopes) -> Iterator[Feat
     """What each cue comes to in its setting, and the shape of the sentence around them."""
     mood = "?!" if "?" in text and "!" in text else next((m for m in "?!" if m in text[-3:]), ".")
     persons = "+".join(name for name, pattern in _PERSONS.items() if pattern.search(text))
+    technical = bool(_TECHNICAL.search(text))
     size = min(len(text.encode()) // 20, 5)
     seen: dict[str, Feature] = {}
     main: list[Feature] = []
@@ -83,6 +91,7 @@ def _acts(text: str, cues: list[re.Match[str]], scopes: Scopes) -> Iterator[Feat
             f"cue {kind.name} {how} {setting.role}",
             f"cue {kind.name} {setting.flipped} {mood}",
             f"cue {kind.name} {setting.flipped} {persons}",
+            f"cue {kind.name} {setting.flipped} {technical} {size > 2}",
             *([f"word {cue.group()} {setting.flipped}"] * (setting.role == "main")),
         ):
             value = 0.5 if name[0] != "c" or setting.role == "main" else 0.25
@@ -99,6 +108,7 @@ def _acts(text: str, cues: list[re.Match[str]], scopes: Scopes) -> Iterator[Feat
         f"acts {acts}",
         f"shape {mood} {persons} {bool(main)}",
         f"size {size} {bool(main)}",
+        f"topic {technical} {bool(main)} {min(negations, 1)}",
         f"negations {min(negations, 2)} {bool(scopes.rhetoric)} {bool(main)} {persons}",
         f"marks {bool(scopes.quotes)} {bool(scopes.turn)} {bool(scopes.misses)}",
     ):

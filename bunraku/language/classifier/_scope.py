@@ -1,6 +1,7 @@
 """What the rest of a sentence does to a word: negates it, concedes it, quotes it or supposes it."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from bunraku.language.classifier._spelling import unified
@@ -18,44 +19,53 @@ _QUOTED = re.compile(
 # Whatever comes before the last of these is conceded.
 _CONTRAST = _either(
     r"(?<!nothing )(?<!help )(?<!anything )(?<!nice try, )but|however|(?<=, )yet|(?<=, )still",
-    "(?<!不)但是?|(?<=[, ])(?:不过|可是|只是|可(?![以能不惜])|结果|其实)|然而|却|けれども?(?=.{3})|けど(?=.{4})"
-    "|(?<=[すただいんる])が,|(?<![^,. ])でも|しかし|ものの",
+    "(?<!不)但是?|(?<=[, ])(?:不过|可是|只是|可(?![以能不惜])|结果|其实)|然而|却|けれども?(?=.{3})"
+    "|けど(?=.{4})|(?<=[すただいんる])が,|(?<![^,. ])でも|しかし|ものの",
 )
 _CONCESSION = _either(r"although|even though|despite|much as|though(?= \w)", "虽然|尽管|虽说")
 _SUPPOSING = _either(
     r"if|unless|whether|when(?:ever)?|in case|until|once",
-    "如果|要是|假如|万一|一旦|是否|若|.时,|的时候|もし|場合|ときは|たら(?=[,\u4e00-\u9fff])|なら(?![なず])|れば|かどうか",
+    "如果|要是|假如|万一|一旦|是否|若|.时,|的时候|もし|場合|ときは|たら(?=[,\u4e00-\u9fff])"
+    "|なら(?![なず])|れば|かどうか",
 )
 _REPORTING = _either(
     r"(?:s?he|they) \w+|said|says|told|wrote|replied|means|word|phrase|called|term",
-    "[他她]们?|这个[词字]|意思是|表示|写着|据说|彼女?[はが]|と言[っいわ]|という|意味|そうです\\.|と書",
+    "[他她]们?|这个[词字]|意思是|表示|写着|据说|彼女?[はが]|と言[っいわ]|という|意味|そうです\\."
+    "|と書",
 )
 _CLAUSE_END = re.compile(r"[,;:.!?—~]+|(?<![a-z]) (?![a-z])| (?=(?:and|but|because|so) )")
 # English and Chinese negate what follows. Japanese negates what went before.
 _NEGATES_NEXT = _either(
-    r"not(?! only| just)|\w+n't|cannot|cant|dont|wont|never|no|nothing|nobody|none|neither|nor|hardly"
-    r"|without|zero|unable|far from|anything but|refuse to|too (?:early|soon)|the last thing",
-    "(?<![要对])不(?![过仅但管论久少断如然禁同足]|好意思)|不(?=同意)|没(?!准)|(?<![特分区告级类性识个差])别(?![人的])|无(?![论线数聊])"
-    "|未(?![来])|并非|绝非|休想|甭|难以|零",
+    r"not(?! only| just)|\w+n't|cannot|cant|dont|wont|never|no|nothing|nobody|none|neither|nor"
+    r"|hardly|without|zero|unable|far from|anything but|refuse to|too (?:early|soon)"
+    r"|the last thing",
+    "(?<![要对])不(?![过仅但管论久少断如然禁同足]|好意思)|不(?=同意)|没(?!准)"
+    "|(?<![特分区告级类性识个差])别(?![人的])|无(?![论线数聊])|未(?![来])|并非|绝非|休想|甭|难以"
+    "|零",
 )
 _NEGATES_LAST = re.compile(
     unified(
-        "(?<![少危切])な(?:い(?!と(?!思))|かった|く(?!ちゃ|ては))|ません|(?<![ま必は])ず(?![っつい])|ものか|もんか|かね[るま]|ぜろ|なし|早い|ほど遠い"
+        "(?<![少危切])な(?:い(?!と(?!思))|かった|く(?!ちゃ|ては))|ません"
+        "|(?<![ま必は])ず(?![っつい])|ものか|もんか|かね[るま]|ぜろ|なし|早い|ほど遠い"
     )
 )
 _CANNOT = re.compile(r"(?<=[\u4e00-\u9fff])不[了上到开动起出通下成]")
 _A_OR_NOT = re.compile(r"([\u4e00-\u9fff])[不没]\1")
 _NEAR_MISS = _either(
     r"almost|nearly|so close|came close|wish|would have|supposed to|i thought",
-    "差一?点|险些|差一步|本来?以为|还以为|もう少しで|あと[一少].{1,2}で|危うく|ところだった|ところでした|かと思",
+    "差一?点|险些|差一步|本来?以为|还以为|もう少しで|あと[一少].{1,2}で|危うく|ところだった"
+    "|ところでした|かと思",
 )
 _RHETORICAL = _either(
-    r"(?:why|how) (?:\w+ ){0,2}(?:would|should|could|can)(?:n't)? (?:i|we|anyone|that|it)|who (?:\w+ )?(?:says|said|could|would|can|am i|needs"
-    r"|told you)(?:n't)?|(?:do|did) you (?:really|honestly|seriously|actually)|you (?:really |honestly )?(?:think|call|expect)"
-    r"|since when|what makes you|what's (?:there|not) to|what is there to|how is (?:that|this)|do i look|(?:is|was|does|would)n't (?:it|that|this)"
-    r"|have i ever|am i supposed",
-    "难道|怎么[可会能]|怎能|岂[不能有]|谁(?:跟你)?[说会能要告还不]|什么时候.{0,3}过|哪[有能会里敢儿]|凭什么|凭啥|何必|有[什啥]么?[好可]|你[觉以][得为].*[吗?]|干[嘛吗]要|为什么要|还能.*[吗?]|这也[叫算]"
-    "|とでも|誰が|どこが|(?:なんで|どうして|なぜ).*(?:なきゃ|なければ|のよ)|と思(?:う|ってる?|います)[のか]?\\?|(?:わけ|はず|理由)が?あ(?:る|ります)",
+    r"(?:why|how) (?:\w+ ){0,2}(?:would|should|could|can)(?:n't)? (?:i|we|anyone|that|it)"
+    r"|who (?:\w+ )?(?:says|said|could|would|can|am i|needs|told you)(?:n't)?|(?:do"
+    r"|did) you (?:really|honestly|seriously|actually)|you (?:really |honestly )?(?:think|call"
+    r"|expect)|since when|what makes you|what's (?:there|not) to|what is there to|how is (?:that"
+    r"|this)|do i look|(?:is|was|does|would)n't (?:it|that|this)|have i ever|am i supposed",
+    "难道|怎么[可会能]|怎能|岂[不能有]|谁(?:跟你)?[说会能要告还不]|什么时候.{0,3}过"
+    "|哪[有能会里敢儿]|凭什么|凭啥|何必|有[什啥]么?[好可]|你[觉以][得为].*[吗?]|干[嘛吗]要"
+    "|为什么要|还能.*[吗?]|这也[叫算]|とでも|誰が|どこが|(?:なんで|どうして|なぜ).*(?:なきゃ"
+    "|なければ|のよ)|と思(?:う|ってる?|います)[のか]?\\?|(?:わけ|はず|理由)が?あ(?:る|ります)",
 )
 _REACH = 32
 _WIDE_REACH = 9
@@ -88,7 +98,7 @@ class Scopes:
         turns = [match.end() for match in _CONTRAST.finditer(plain)]
         self.turn = turns[-1] if turns and any(map(str.isalnum, text[turns[-1] :])) else 0
         edges = sorted({*edges, self.turn})
-        self.clauses = list(zip(edges, edges[1:], strict=False))
+        self.clauses = list(pairwise(edges))
         self._roles = [self._role(plain, clause) for clause in self.clauses]
         free = _blanked(plain, [*idioms, *(match.span() for match in _A_OR_NOT.finditer(plain))])
         self.forward = [match.span() for match in _NEGATES_NEXT.finditer(free)]

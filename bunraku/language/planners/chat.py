@@ -48,7 +48,7 @@ class Chat:
     _plainness: int = 0
 
     def ask(self, turns: Sequence[str], schema: Schema, kind: type[T], most_tokens: int) -> T:
-        """`turns` are the instructions, then the user's and the assistant's turns in alternation."""
+        """`turns` are the instructions, then the user's and the assistant's in alternation."""
         roles = ["system", *["user", "assistant"] * len(turns)]
         body = {
             "model": self.model or "default",

@@ -1,4 +1,4 @@
-"""Tell a stage direction from emphasis, and a face from a remark, by their words and their place."""
+"""Tell a stage direction from emphasis, and a face from a remark, by their words and place."""
 
 import re
 
@@ -27,7 +27,7 @@ _LONGEST_BRACKETED_ACTION = 24
 
 
 def starred(content: str, before: str, after: str) -> Hint | None:
-    """For `*content*`. None means emphasis. `after` is the next letter, with any space before it."""
+    """For `*content*`. None means emphasis. `after` is the next letter, with any spaces."""
     action = of_action(content)
     hint = action[0] if action else of_tag(content) or NO_HINT
     apart = bool(_BETWEEN_SENTENCES.search(before))

@@ -21,17 +21,17 @@ def _words(text: str) -> frozenset[str]:
 _NEVER_LAST = _words("mr mrs ms mx messrs prof rev capt lt sgt gov mt vs e.g i.e cf viz")
 _BEFORE_A_NAME = _words("dr st sr jr gen col sen rep pres ph.d u.s u.k u.n u.s.a d.c")
 _BEFORE_A_NUMBER = _words(
-    "no nos fig figs vol ch sec p pp eq ex ver v tel ext est ca art jan feb mar apr jun jul aug sep "
-    "sept oct nov dec"
+    "no nos fig figs vol ch sec p pp eq ex ver v tel ext est ca art jan feb mar apr jun jul aug "
+    "sep sept oct nov dec"
 )
 _MAYBE_LAST = _words(
     "etc a.m p.m inc ltd co corp dept univ ave rd blvd approx al esp incl min max hr hrs ft lb lbs "
     "oz tsp tbsp"
 )
 _OPENERS = _words(
-    "A An The It Its I We You He She They This That These Those There Here Then But And So If In On "
-    "At As Is Are Do Does Did Can Could Would Let Please What When Where Why How My Our Your His Her "
-    "Their Now Yes No Thanks However"
+    "A An The It Its I We You He She They This That These Those There Here Then But And So If In "
+    "On At As Is Are Do Does Did Can Could Would Let Please What When Where Why How My Our Your "
+    "His Her Their Now Yes No Thanks However"
 )
 _AFTER_A_TIME = re.compile(r"\w+day|[A-Z]{2,4}|Eastern|Pacific|Central")
 # 「はい。」と言った is one sentence, and 「はい。」ところで… is two.

@@ -31,16 +31,16 @@ NO_HINT = Hint()
 
 _TAGS: Mapping[Emotion, str] = {
     Emotion.NEUTRAL: "neutral calm normal default serious 平静 平靜 中性 认真 普通 通常 真顔",
-    Emotion.HAPPY: "happy happiness joy joyful excited excitement cheerful glad delighted love fun "
-    "smirk amused playful proud relaxed relieved 开心 開心 高兴 高興 快乐 快樂 喜悦 兴奋 興奮 愉快 得意 "
-    "喜 喜び 嬉しい うれしい 楽しい",
-    Emotion.THINKING: "thinking think thoughtful curious confused puzzled doubt unsure 思考 疑惑 好奇 "
-    "困惑 考え中 疑問",
-    Emotion.WORRIED: "worried worry sad sadness sorrow fear afraid scared anxious nervous concerned "
-    "sorry upset disappointed angry anger annoyed disgust 担心 擔心 难过 難過 伤心 傷心 悲伤 悲傷 害怕 "
-    "委屈 紧张 失望 生气 生氣 愤怒 心配 不安 悲しい 悲しみ 怒り 哀",
-    Emotion.SURPRISED: "surprised surprise shocked shock amazed astonished 惊讶 驚訝 吃惊 震惊 惊喜 "
-    "驚き びっくり",
+    Emotion.HAPPY: "happy happiness joy joyful excited excitement cheerful glad delighted love "
+    "fun smirk amused playful proud relaxed relieved 开心 開心 高兴 高興 快乐 快樂 喜悦 兴奋 興奮 "
+    "愉快 得意 喜 喜び 嬉しい うれしい 楽しい",
+    Emotion.THINKING: "thinking think thoughtful curious confused puzzled doubt unsure 思考 疑惑 "
+    "好奇 困惑 考え中 疑問",
+    Emotion.WORRIED: "worried worry sad sadness sorrow fear afraid scared anxious nervous "
+    "concerned sorry upset disappointed angry anger annoyed disgust 担心 擔心 难过 難過 伤心 傷心 "
+    "悲伤 悲傷 害怕 委屈 紧张 失望 生气 生氣 愤怒 心配 不安 悲しい 悲しみ 怒り 哀",
+    Emotion.SURPRISED: "surprised surprise shocked shock amazed astonished 惊讶 驚訝 吃惊 震惊 "
+    "惊喜 驚き びっくり",
     Emotion.ERROR: "error 错误 錯誤 エラー",
     Emotion.OFFLINE: "offline sleepy tired 离线 離線 困倦 眠い",
 }
@@ -55,26 +55,33 @@ _ACTIONS: tuple[tuple[str, str, Hint], ...] = (
      Hint(intent=Intent.AGREE)),
     (r"wav(?:es?|ing)", "[挥揮招].{0,3}手|手を振", Hint(intent=Intent.GREET)),
     (r"gasp(?:s|ing)?|eyes (?:widen\w*|go wide)|widens|jaw drops|startled",
-     "[瞪睁睜]大|愣[住了]|[吓嚇]了?一跳|倒吸|目を(?:丸く|見開)|驚[いく]", Hint(intent=Intent.SURPRISED)),
+     "[瞪睁睜]大|愣[住了]|[吓嚇]了?一跳|倒吸|目を(?:丸く|見開)|驚[いく]",
+     Hint(intent=Intent.SURPRISED)),
     (r"cheer(?:s|ing)|clap(?:s|ping)|applauds|(?:jump|bounc|danc|twirl)(?:e?s|ing)",
-     "鼓掌|拍手|[欢歡]呼|跳[了起]|蹦|[转轉]圈|ジャンプ|ぴょん|ガッツポーズ", Hint(intent=Intent.CELEBRATE)),
+     "鼓掌|拍手|[欢歡]呼|跳[了起]|蹦|[转轉]圈|ジャンプ|ぴょん|ガッツポーズ",
+     Hint(intent=Intent.CELEBRATE)),
     (r"think(?:s|ing)|ponder(?:s|ing)|(?:taps?|strokes?|scratch(?:es)?) (?:\w+ )?(?:chin|head)",
-     "沉思|思索|若有所思|想了想|托腮|[挠撓].{0,3}[头頭]|考え込", Hint(intent=Intent.THINKING)),
-    (r"(?:hangs|lowers) (?:\w+ )?head|bows? (?:\w+ ){0,2}apolog\w+", "低下?[头頭]|うつむ|俯[いく]|土下座",
+     "沉思|思索|若有所思|想了想|托腮|[挠撓].{0,3}[头頭]|考え込",
+     Hint(intent=Intent.THINKING)),
+    (r"(?:hangs|lowers) (?:\w+ )?head|bows? (?:\w+ ){0,2}apolog\w+",
+     "低下?[头頭]|うつむ|俯[いく]|土下座",
      Hint(intent=Intent.APOLOGY)),
     (r"sigh(?:s|ing)?|frown(?:s|ing)?|cries|crying|sob(?:s|bing)?|sniff(?:le)?s|pouts?|winces|groans"
      r"|trembles|sadly|nervously|looks (?:down|sad|worried)",
-     "[叹嘆].{0,3}[气氣息]|[皱皺].{0,3}眉|哭|泣|苦笑|[泪淚涙]|[嘟撅噘].{0,2}嘴|ため息|しょんぼり|^汗$",
+     "[叹嘆].{0,3}[气氣息]|[皱皺].{0,3}眉|哭|泣|苦笑|[泪淚涙]|[嘟撅噘].{0,2}嘴|ため息|しょんぼり"
+     "|^汗$",
      Hint(emotion=Emotion.WORRIED)),
     (r"(?:smil|giggl|chuckl)(?:es?|ing)|laugh(?:s|ing|ter)?|grin(?:s|ning)?|beams|wink(?:s|ing)?"
      r"|blush(?:es|ing)?|smirks|hugs|purrs|wags|happily|excitedly",
-     "笑(?![话話])|[脸臉][红紅]|害羞|眨.{0,2}眼|抱抱|[摇搖].{0,2}尾巴|照れ|にこ|ニコ|くすっ|ウインク",
+     "笑(?![话話])|[脸臉][红紅]|害羞|眨.{0,2}眼|抱抱|[摇搖].{0,2}尾巴|照れ|にこ|ニコ|くすっ"
+     "|ウインク",
      Hint(emotion=Emotion.HAPPY)),
     (r"tilt(?:s|ing) (?:\w+ )?head|head tilt", "歪.{0,3}[头頭脑]|首を(?:かしげ|傾げ)",
      Hint(emotion=Emotion.THINKING)),
     (r"shrugs?|bows|blinks|yawns?|whispers|whispering|pauses?|coughs?|clears (?:\w+ )?throat|leans"
      r"|glances|stretches|pats|hums|fidgets|looks (?:at|away|up|around)|rolls (?:\w+ )?eyes",
-     "[耸聳].{0,2}肩|鞠躬|哈欠|[小轻輕低][声聲]|[停沉][顿頓默]|咳|[懒懶]腰|叉腰|[凑湊]近|摸.{0,4}[头頭]|[抬扭][头頭]"
+     "[耸聳].{0,2}肩|鞠躬|哈欠|[小轻輕低][声聲]|[停沉][顿頓默]|咳|[懒懶]腰|叉腰|[凑湊]近"
+     "|摸.{0,4}[头頭]|[抬扭][头頭]"
      "|[摊攤搓]手|捂[脸臉嘴]|吐舌|揉.{0,2}眼|お辞儀|ぺこ|あくび|肩をすくめ", NO_HINT),
 )  # fmt: skip
 _PATTERNS = [(re.compile(rf"\b(?:{en})\b|{cjk}"), hint) for en, cjk, hint in _ACTIONS]

@@ -146,11 +146,12 @@ class Markup:
             return False
         # Only a list counts up from one, so "42. That is the answer" keeps its number.
         mark = tape.peek(len(digits))
-        if among(mark, ".)、．）") and not (after := tape.peek(len(digits) + 1)).isdigit():
-            if after == " " or (after and not (mark + after).isascii()):
-                self._numbers.add(int(digits))
-                return self._put(len(digits) + 1)
-        return False
+        if not among(mark, ".)、．）") or (after := tape.peek(len(digits) + 1)).isdigit():
+            return False
+        if after != " " and (mark + after).isascii():
+            return False
+        self._numbers.add(int(digits))
+        return self._put(len(digits) + 1)
 
     def _star(self) -> bool:
         tape, mark = self.tape, self.tape.peek()
@@ -221,9 +222,8 @@ class Markup:
         if content == "THINK":
             self._silent_until, self.reasoning = "[/think]", True
             return self._gap(length)
-        if hint := of_tag(content):
-            if tape.peek(length) != "(":
-                return self._gap(length, hint)
+        if (hint := of_tag(content)) and tape.peek(length) != "(":
+            return self._gap(length, hint)
         if target := self._link_target(length):
             return self._unwrap(length + target, content)
         if hint := hint or asides.bracketed(content):

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from bunraku.errors import BadInput
+from bunraku.files import user_path
 from bunraku.remote.hub import HubFailed, fetched
 from bunraku.wire import shown
 
@@ -16,7 +17,7 @@ _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 def voice_files(target: str) -> tuple[Path, Path]:
     """The model and its settings."""
     if target.lower().endswith(".onnx"):
-        model = Path(target).expanduser()
+        model = user_path(target)
         config = model.with_name(f"{model.name}.json")
         if not model.is_file():
             raise BadInput(f"{model}: no such file")

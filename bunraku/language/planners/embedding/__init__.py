@@ -1,4 +1,4 @@
-"""The planner `embedding`: retrieval from the bank by meaning, in any language that MiniLM knows."""
+"""The planner `embedding`: retrieval from the bank by meaning, in any of MiniLM's languages."""
 
 from pathlib import Path
 from typing import ClassVar
