@@ -75,7 +75,7 @@ def test_unchanged_code_resimulates_any_script_without_a_difference(script, seed
 
 @given(scripts())
 def test_every_utterance_finishes_exactly_once(script):
-    ids = [message.get("id") for message in script if message["type"] == "say"]
-    expected = [*filter(None, ids), *(f"u{number + 1}" for number in range(ids.count(None)))]
+    ids = [message.get("id") for message in script if message["type"] in ("say", "text")]
+    expected = [*{*filter(None, ids)}, *(f"u{number + 1}" for number in range(ids.count(None)))]
     finished = sorted(report.utterance_id for report in perform(*script).finished)
     assert finished == sorted(expected)

@@ -1,4 +1,4 @@
-"""Replies on the stage: in pieces, with reasoning, tags and directions, and in the host's envelope."""
+"""Replies on the stage: in pieces, with reasoning, tags and directions, or in an envelope."""
 
 from itertools import pairwise
 

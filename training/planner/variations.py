@@ -33,6 +33,16 @@ def varied(example: Example, plain: Sequence[Example], dice: random.Random) -> s
     return text
 
 
+def fragment(example: Example, dice: random.Random) -> str:
+    """A few words of a plain sentence. Without these, all that is short would seem an idiom."""
+    is_english = example.language == "en"
+    parts = example.text.split() if is_english else list(example.text)
+    length = dice.randint(2, 6) if is_english else dice.randint(4, 12)
+    start = dice.randint(0, max(len(parts) - length, 0))
+    text = (" " if is_english else "").join(parts[start : start + length])
+    return text.strip(".,;:。，、") + ("." if is_english else "。")
+
+
 def plain_clauses(examples: Sequence[Example], language: str) -> list[Example]:
     """Short statements with no turn in them, which leave the act of a sentence as it is."""
     return [

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bunraku.language.classifier._cues import CUE, KINDS
-from bunraku.language.classifier._scope import Scopes
+from bunraku.language.classifier._scope import Scopes, Span
 from bunraku.language.classifier._spelling import unified
 
 _TOKEN = re.compile(r"[a-z]+(?=n't)|n't|[a-z]+|'[a-z]+|\d+|\.{2,}|\S")
@@ -43,8 +43,24 @@ def features(canonical_text: str) -> list[Feature]:
     tokens = list(_TOKEN.finditer(text))
     # Long sentences have more words that mean nothing, so each counts for less.
     share = 1.6 / (len(tokens) + 3) ** 0.5
-    grams = (Feature(n, v * share, a, b, True) for n, v, a, b in _grams(tokens, scopes))
+    undone = [span for cue in cues for span in _undone(cue, scopes)]
+    grams = (
+        Feature(name, value * share * _weight_among(undone, start, end), start, end, True)
+        for name, value, start, end in _grams(tokens, scopes)
+    )
     return [*grams, *_acts(text, cues, scopes)]
+
+
+def _undone(cue: re.Match[str], scopes: Scopes) -> list[Span]:
+    """In "not wrong" neither word means what it does alone."""
+    kind, setting = KINDS[(cue.lastindex or 1) - 1], scopes.setting(*cue.span())
+    if kind.negated in ("agree", "celebrate") and setting.flipped:
+        return [cue.span(), *setting.negators]
+    return []
+
+
+def _weight_among(undone: list[Span], start: int, end: int) -> float:
+    return 0.3 if undone and any(a < end and start < b for a, b in undone) else 1.0
 
 
 def _grams(tokens: list[re.Match[str]], scopes: Scopes) -> Iterator[tuple[str, float, int, int]]:
@@ -85,7 +101,7 @@ def _acts(text: str, cues: list[re.Match[str]], scopes: Scopes) -> Iterator[Feat
     for cue in cues:
         kind, setting = KINDS[(cue.lastindex or 1) - 1], scopes.setting(*cue.span())
         act = kind.negated if setting.flipped else kind.plain
-        how = f"{min(setting.negations, 2)}{'r' * setting.rhetorical}{'m' * setting.missed}"
+        how = f"{min(len(setting.negators), 2)}{'r' * setting.rhetorical}{'m' * setting.missed}"
         for name in (
             f"act {act} {setting.role}",
             f"cue {kind.name} {how} {setting.role}",

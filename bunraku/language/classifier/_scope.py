@@ -75,13 +75,13 @@ class Setting(NamedTuple):
     """`role` is main, conceded, quoted, supposed or reported."""
 
     role: str
-    negations: int
+    negators: list[Span]
     rhetorical: bool
     missed: bool
 
     @property
     def flipped(self) -> bool:
-        return (self.negations + self.rhetorical + self.missed) % 2 == 1
+        return (len(self.negators) + self.rhetorical + self.missed) % 2 == 1
 
 
 class Scopes:
@@ -103,7 +103,7 @@ class Scopes:
         free = _blanked(plain, [*idioms, *(match.span() for match in _A_OR_NOT.finditer(plain))])
         self.forward = [match.span() for match in _NEGATES_NEXT.finditer(free)]
         self.backward = [match.span() for match in _NEGATES_LAST.finditer(free)]
-        self._cannot = [match.start() for match in _CANNOT.finditer(free)]
+        self._cannot = [match.span() for match in _CANNOT.finditer(free)]
         self.rhetoric = [match.span() for match in _RHETORICAL.finditer(plain)]
         self.misses = [match.span() for match in _NEAR_MISS.finditer(plain)]
 
@@ -111,13 +111,15 @@ class Scopes:
         index = next((n for n, (_, high) in enumerate(self.clauses) if start < high), -1)
         low, high = self.clauses[index]
         reach = _REACH if self.text[start].isascii() else _WIDE_REACH
-        negations = sum(max(low, start - reach) <= a and b <= start for a, b in self.forward)
-        negations += sum(end <= a < min(high, end + 2 * _WIDE_REACH) for a, _ in self.backward)
-        negations += end in self._cannot
+        negators = [(a, b) for a, b in self.forward if max(low, start - reach) <= a and b <= start]
+        negators += [
+            (a, b) for a, b in self.backward if end <= a < min(high, end + 2 * _WIDE_REACH)
+        ]
+        negators += [(a, b) for a, b in self._cannot if a == end]
         quoted = any(a <= start < b for a, b in self.quotes)
         return Setting(
             "quoted" if quoted else self._roles[index],
-            negations,
+            negators,
             any(a < high and low < b for a, b in self.rhetoric),
             any(a < high and low < b for a, b in self.misses),
         )

@@ -1,0 +1,1 @@
+"""A stage in real time, for Python programs and for the service."""

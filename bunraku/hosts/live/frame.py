@@ -1,0 +1,40 @@
+"""One frame, as a program reads it."""
+
+from functools import cached_property
+
+from attrs import field, frozen
+
+from bunraku.motion.mixer import Frames
+from bunraku.motion.pose import CHANNELS, ONE
+from bunraku.motion.ticks import to_ms
+
+
+@frozen(eq=False, repr=False)
+class Frame:
+    """A pose. There are 60 a second."""
+
+    _frames: Frames = field()
+
+    @property
+    def at_ms(self) -> float:
+        """From the session's start."""
+        return to_ms(self._frames.start_tick)
+
+    @cached_property
+    def channels(self) -> dict[str, float]:
+        """The 16 channels, such as "headYaw", which mean the same on every model."""
+        return dict(zip(map(str, CHANNELS), (self._frames.pose[0] / ONE).tolist(), strict=True))
+
+    @cached_property
+    def parameters(self) -> dict[str, float]:
+        """By the model's own ids, with any expression applied. The puppet has none."""
+        values = (self._frames.parameters[0] / ONE).tolist()
+        return dict(zip(self._frames.parameter_ids or (), values, strict=True))
+
+    @cached_property
+    def json(self) -> str:
+        """Its line of a frames file, without the line's end."""
+        return next(self._frames.lines()).rstrip()
+
+    def __repr__(self) -> str:
+        return f"Frame({self.json})"
