@@ -12,6 +12,10 @@ class CheckFailed(Exception):
     """Stored data is damaged, or could not be written. Commands exit with status 1."""
 
 
+class StageClosed(RuntimeError):
+    """The session has ended, and takes no more messages."""
+
+
 @contextmanager
 def at(place: object) -> Iterator[None]:
     """Put a file, a line or a field in front of any `BadInput` raised inside."""

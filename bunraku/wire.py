@@ -23,6 +23,8 @@ from bunraku.files import MIB, read_text
 T = TypeVar("T")
 Hook = Callable[[Any, Any], Any]
 
+TAGGED: dict[Any, Mapping[str, type]] = {}
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -71,8 +73,12 @@ def unstructure(value: object) -> Any:
 
 
 def unknown_keys(data: Mapping[str, object], kind: type) -> list[str]:
-    known = {_key(field) for field in attrs.fields(kind)}
+    known = {key_of(field) for field in attrs.fields(kind)}
     return [key for key in data if key not in known]
+
+
+def camel(key: str) -> str:
+    return re.sub(r"[-_](\w)", lambda match: match[1].upper(), key)
 
 
 def named(key: str, **options: Any) -> Any:
@@ -82,6 +88,7 @@ def named(key: str, **options: Any) -> Any:
 
 def register_tagged(union: Any, kinds: Mapping[str, type]) -> None:
     """Read and write a union whose members are told apart by "type"."""
+    TAGGED[union] = kinds
     tags = {kind: tag for tag, kind in kinds.items()}
 
     def read(data: Any, _: Any) -> Any:
@@ -114,7 +121,7 @@ def _describe(error: BaseException, path: str) -> str:
         cause = error.exceptions[0]
         for note in getattr(cause, "__notes__", ()):
             if isinstance(note, cattrs.AttributeValidationNote):
-                path += "." + _key(attrs.fields_dict(error.cl)[note.name])
+                path += "." + key_of(attrs.fields_dict(error.cl)[note.name])
             elif isinstance(note, cattrs.IterableValidationNote):
                 path += f"[{note.index}]" if isinstance(note.index, int) else f".{note.index}"
         return _describe(cause, path)
@@ -126,9 +133,8 @@ def _describe(error: BaseException, path: str) -> str:
     return f"{subject} is missing" if isinstance(error, KeyError) else str(error)
 
 
-def _key(field: "attrs.Attribute[Any]") -> str:
-    first, *rest = field.name.split("_")
-    return str(field.metadata.get("key", first + "".join(word.title() for word in rest)))
+def key_of(field: "attrs.Attribute[Any]") -> str:
+    return str(field.metadata.get("key", camel(field.name)))
 
 
 def _expect(value: object, kind: type, expected: str) -> Any:
@@ -184,13 +190,13 @@ def _read_bounded(annotated: Any) -> Hook:
 
 
 def _read_class(kind: type) -> Hook:
-    keys: dict[str, Any] = {f.name: override(rename=_key(f)) for f in attrs.fields(kind)}
+    keys: dict[str, Any] = {f.name: override(rename=key_of(f)) for f in attrs.fields(kind)}
     return _checked(dict, "an object", make_dict_structure_fn(kind, converter, **keys))
 
 
 def _write_class(kind: type) -> Callable[[Any], dict[str, Any]]:
     keys: dict[str, Any] = {
-        f.name: override(rename=_key(f), omit_if_default=f.default is None)
+        f.name: override(rename=key_of(f), omit_if_default=f.default is None)
         for f in attrs.fields(kind)
     }
     return make_dict_unstructure_fn(kind, converter, **keys)
@@ -230,3 +236,17 @@ converter.register_structure_hook(
         else (_text if isinstance(value, str) else _number)(value, _)
     ),
 )
+
+# A host's own mark on a message, which is echoed as it came.
+Seq = int | float | str
+
+
+def _seq(value: Any, _: Any) -> Seq:
+    if isinstance(value, str):
+        return converter.structure(value, Annotated[str, Between(0, 256)])  # type: ignore[arg-type]
+    _number(value, _)
+    return value
+
+
+converter.register_structure_hook(Seq, _seq)
+converter.register_structure_hook(Seq | None, lambda v, _: None if v is None else _seq(v, _))

@@ -25,7 +25,7 @@ class Live:
 
     @asynccontextmanager
     async def running(self):
-        spectator = Spectator(self.session.session_id, self.footage, self.reports.append, print)
+        spectator = Spectator(self.session, self.footage, self.reports.append, print)
         async with (
             raise_curtain(self.session, self.log, self.character, spectator, real_wall_ms) as stage,
             trio.open_nursery() as nursery,

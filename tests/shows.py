@@ -16,8 +16,10 @@ from attrs import frozen
 
 from bunraku.actors.session import Character, new_session
 from bunraku.hosts import performance
+from bunraku.hosts.casting import Casting, Wardrobe
 from bunraku.hosts.cli import main
 from bunraku.hosts.footage import Footage
+from bunraku.hosts.options import Options
 from bunraku.hosts.reports import Finished, Motion
 from bunraku.hosts.scripts import script_of
 from bunraku.live2d.motions.catalogue import Catalogue
@@ -72,10 +74,11 @@ def perform(*messages, seed=1, intensity=1.0, character=PUPPET, log=None, delay_
         (f"line {number}", {"type": "say", "text": item} if isinstance(item, str) else item)
         for number, item in enumerate(messages, 1)
     ]
-    script = script_of(contents, Path(), Catalogue())
+    wardrobe = Wardrobe(Options(intensity=intensity), Casting(character, Catalogue(), None, ()))
+    script = script_of(contents, Path(), wardrobe)
     session, log = new_session(character, seed, intensity, delay_ms), log or memory_log()
     footage, reports, warnings = Footage(io.BytesIO(), keeps_frames=True), [], []
-    spectator = performance.Spectator(session.session_id, footage, reports.append, warnings.append)
+    spectator = performance.Spectator(session, footage, reports.append, warnings.append)
     performance.perform(script, session, character, log, spectator)
     pose = footage.pose() / ONE if footage.frame_count else np.zeros((0, len(CHANNELS)))
     return Show(session.session_id, log, footage.lines.getvalue(), pose, reports, warnings)

@@ -23,6 +23,7 @@ from bunraku.events.inputs import (
     PlanFailed,
     PlaybackReported,
     SessionStarted,
+    SoundAnnounced,
     SoundFailed,
     SoundMeasured,
     SoundSource,
@@ -44,6 +45,7 @@ class Audio(Actor):
         SentencesAdded,
         PlanAnswered,
         PlanFailed,
+        SoundAnnounced,
         SoundMeasured,
         SoundStreamed,
         SoundFailed,
@@ -64,6 +66,9 @@ class Audio(Actor):
                 yield from self._enqueue(event)
             case SentencesAdded(utterance_id) if utterance_id in self.queue:
                 yield from self._extend(self.queue[utterance_id], event, at_tick)
+            case SoundAnnounced(utterance_id) if utterance_id in self.queue:
+                yield from self.queue[utterance_id].begin_as_stream()
+                yield self._ask_for_stream(self.queue[utterance_id].utterance)
             case PlanAnswered(motion_id) | PlanFailed(motion_id):
                 for playhead in self.queue.values():
                     playhead.utterance.unplanned.discard(motion_id)
@@ -119,7 +124,7 @@ class Audio(Actor):
         self.queue[utterance.id] = Playhead(utterance, split.host_clock, wait_ticks)
         if split.source is SoundSource.STREAM:
             utterance.streaming = True
-            yield self._ask(utterance, 0 if split.open else len(utterance.waiting))
+            yield self._ask_for_stream(utterance)
 
     def _extend(self, playhead: Playhead, added: SentencesAdded, tick: int) -> Iterator[Event]:
         utterance = playhead.utterance
@@ -130,7 +135,7 @@ class Audio(Actor):
             playhead.heard_tick = tick
         if added.final and utterance.streaming and not utterance.pieces:
             # The whole text is ahead of its sound, which may yet come in one piece.
-            yield self._ask(utterance, len(utterance.waiting))
+            yield self._ask_for_stream(utterance)
 
     def _go_on(self, tick: int) -> Iterator[Event]:
         while playhead := self._current:
@@ -163,6 +168,10 @@ class Audio(Actor):
                 yield self._ask(utterance, index + 1)
             elif utterance.source is SoundSource.RECORDING and not utterance.open:
                 yield self._ask(utterance, len(utterance.waiting))
+
+    def _ask_for_stream(self, utterance: Utterance) -> SoundRequested:
+        """Sound that comes whole is aligned with its sentences, if all of them are known."""
+        return self._ask(utterance, 0 if utterance.open else len(utterance.waiting))
 
     @staticmethod
     def _ask(utterance: Utterance, count: int) -> SoundRequested:

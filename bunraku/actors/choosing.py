@@ -55,7 +55,7 @@ def directed(intent: MotionIntent, direction: Direction) -> MotionIntent:
 def spoken(started: SentenceStarted, answer: PlanAnswered, status: Status) -> IntentChosen:
     speech, candidates = started.speech, answer.candidates
     intent = directed(answer.intent, speech.direction)
-    if speech.continued:
+    if speech.continued and not speech.afresh:
         # The sentence's own gesture was made when it began.
         intent, candidates = evolve(NEUTRAL, emotion=intent.emotion), ()
     evidence = next((words(c.evidence) for c in candidates if c.intent is intent.intent), "")

@@ -15,6 +15,7 @@ _MOST_TICKS_AT_ONCE = 600
 _SETTLING_TICKS = 10
 _MOST_UNWRITTEN_ENTRIES = 2000
 _STALL_S = 1.0
+_INPUT_BUDGET_S = 0.008
 
 
 def real_wall_ms(tick: int = 0) -> int:
@@ -28,35 +29,49 @@ def virtual_wall_ms() -> Callable[[int], int]:
 
 
 class Feed:
-    """Inputs with their ticks, in order. A host adds to it while `open`; a script is closed."""
+    """Inputs with their ticks, in order. A host adds to it while `open`; a script is closed.
+
+    A `trio.Event` among them is set once all before it have been taken in.
+    """
 
     def __init__(self, timed: Iterable[tuple[int, Delivered]] = (), *, open: bool = False) -> None:
-        self.coming, self.open = deque(timed), open
+        self.coming: deque[tuple[int, Delivered | trio.Event]] = deque(timed)
+        self.open = open
 
-    def add(self, delivered: Delivered) -> None:
+    def add(self, delivered: Delivered | trio.Event) -> None:
         self.coming.append((0, delivered))
 
     def due(self, stage: Stage) -> bool:
         return bool(self.coming) and self.coming[0][0] <= stage.tick and not stage.ended
 
     async def deliver(self, stage: Stage) -> None:
+        """A flood is spread over several ticks, so that frames go on meanwhile."""
+        until_s = trio.current_time() + _INPUT_BUDGET_S
         while self.due(stage):
-            await stage.submit(self.coming.popleft()[1])
+            await self.deliver_one(stage)
+            if trio.current_time() > until_s:
+                break
+
+    async def deliver_one(self, stage: Stage) -> None:
+        if isinstance(item := self.coming.popleft()[1], trio.Event):
+            item.set()
+        else:
+            await stage.submit(item)
 
     def over(self, stage: Stage) -> bool:
         return stage.ended or not (self.open or self.coming or not stage.conductor.settled)
 
 
-async def run_script(stage: Stage, feed: Feed) -> None:
+async def run_script(stage: Stage, feed: Feed, most_ticks: int) -> None:
     """Time stands still during slow work, so runs are repeatable."""
     while True:
         await stage.wake()
         while feed.due(stage):
-            await stage.submit(feed.coming.popleft()[1])
+            await feed.deliver_one(stage)
             # Sound waits for all of the tick's inputs, which may be its pieces. A plan need not.
             await _finish(stage, lambda: stage.counsel.jobs(stage.tick))
         await _finish(stage, stage.jobs)
-        if feed.over(stage):
+        if feed.over(stage) or stage.tick >= most_ticks:
             return
         waiting = feed.coming or stage.conductor.busy
         horizon = stage.tick + (_MOST_TICKS_AT_ONCE if waiting else _SETTLING_TICKS)
@@ -99,7 +114,8 @@ async def run_live(stage: Stage, feed: Feed, clock: RealTime) -> None:
             if (late_s := clock.now_s() - clock.time_of(stage.tick)) > _STALL_S:
                 clock.origin_s += late_s
                 await stage.submit(Arrival(StallNoticed(round(late_s * 1000))))
-            await results.deliver(stage)
+            while results.due(stage):
+                await results.deliver_one(stage)
             await feed.deliver(stage)
             if feed.over(stage):
                 break

@@ -14,7 +14,7 @@ from bunraku.actors.actor import Actor, Stimulus, Woken, answer
 from bunraku.actors.cast import cast
 from bunraku.events.decisions import ActorFailed, CheckpointTaken, Cued, IntentChosen, SessionEnded
 from bunraku.events.entry import CONDUCTOR, OUTSIDE, Entry, Event
-from bunraku.events.inputs import Input, SessionStarted
+from bunraku.events.inputs import Input, ModelSwitched, SessionStarted
 from bunraku.events.private import Private
 from bunraku.language.planners.cache import PlanCache
 from bunraku.motion.mixer import Deck
@@ -102,6 +102,8 @@ class Conductor:
                 entries.append(self._entry(author, event))
                 if isinstance(event, Cued):
                     self.deck.cue(event.cue)
+                elif isinstance(event, ModelSwitched):
+                    self.deck.refit(event.deck)
             wave = await self._deliver(
                 [(s, [e for _, e in wave if isinstance(e, s.actor.hears)]) for s in self._seats]
             )

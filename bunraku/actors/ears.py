@@ -70,6 +70,10 @@ class Ears:
         self._sources[utterance_id] = _Stream() if streamed else recording
         self._sounds[utterance_id] = {}
 
+    def expect_stream(self, utterance_id: str) -> None:
+        if utterance_id in self._sources:
+            self.expect(utterance_id, None, streamed=True)
+
     def forget(self, utterance_id: str) -> None:
         self._sources.pop(utterance_id, None)
         self._sounds.pop(utterance_id, None)
@@ -92,7 +96,10 @@ class Ears:
         stream = self._sources.get(placed.utterance_id)
         if isinstance(stream, _Stream) and stream.listener and placed.mouth:
             return stream.between(placed.offset, placed.offset + placed.mouth.ticks)
-        return self._sounds.get(placed.utterance_id, {}).get(placed.motion_id)
+        return self.sentence_sound(placed.utterance_id, placed.motion_id)
+
+    def sentence_sound(self, utterance_id: str, motion_id: str) -> Sound | None:
+        return self._sounds.get(utterance_id, {}).get(motion_id)
 
     def jobs(self, tick: int) -> list[Job]:
         """The work that can start now. Each job gives the inputs that come of it."""
@@ -105,7 +112,7 @@ class Ears:
         return jobs
 
     async def _listen(self, request: SoundRequested, tick: int) -> list[Input]:
-        if request.utterance_id not in self._sources:
+        if not self._awaits(request):
             return []
         if callable(recording := self._sources[request.utterance_id]):
             return await self._measure(request, lambda: hear(request.sentences, recording()))
@@ -120,11 +127,18 @@ class Ears:
 
         asked_at = trio.current_time()
         (result,) = await self._measure(request, speak)
+        if self._sources.get(request.utterance_id):
+            # The host's own sound has come meanwhile.
+            return []
         if not isinstance(result, SoundFailed):
             self._outage.end()
             return [result]
         again = self._outage.note(result.detail, tick, trio.current_time() - asked_at)
         return [SoundFailed(result.motion_id, result.detail, again)]
+
+    def _awaits(self, request: SoundRequested) -> bool:
+        name = request.utterance_id
+        return name in self._sources and not isinstance(self._sources[name], _Stream)
 
     async def _measure(
         self, request: SoundRequested, work: Callable[[], list[Heard]]

@@ -16,7 +16,7 @@ from bunraku.events.decisions import (
     SpeechCut,
 )
 from bunraku.events.entry import Event
-from bunraku.events.inputs import InterruptReceived, OverrideSet, SessionStarted
+from bunraku.events.inputs import InterruptReceived, ModelSwitched, OverrideSet, SessionStarted
 from bunraku.motion.asset import Feature
 from bunraku.motion.clip import Clip
 from bunraku.motion.faces import resting_face
@@ -46,6 +46,7 @@ class Mixer(Actor):
         SpeechCut,
         InterruptReceived,
         OverrideSet,
+        ModelSwitched,
     )
 
     session: SessionStarted
@@ -83,6 +84,10 @@ class Mixer(Actor):
                 yield from self._stop([m for m in self.playing if m.layer <= Layer.SPEECH], at_tick)
             case OverrideSet(channels):
                 yield from _hold(Layer.DEBUG, channels, at_tick)
+            case ModelSwitched():
+                self.session, self.expression = event.applied_to(self.session), None
+                face, self.face = self.face, _NEUTRAL_FACE.expression_key
+                yield from self._show(ExpressionSegment(expression_key=face), at_tick)
             case Woken():
                 yield from self._keep_appointments(at_tick)
 

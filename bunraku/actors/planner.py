@@ -29,6 +29,7 @@ from bunraku.events.inputs import (
     PlaybackReported,
     PlayRequested,
     SessionStarted,
+    SoundAnnounced,
     SoundStreamed,
     StatusReported,
     TextStreamed,
@@ -56,6 +57,7 @@ class Planner(Actor):
         UtteranceReceived,
         TextStreamed,
         PlaybackReported,
+        SoundAnnounced,
         SoundStreamed,
         PlanAnswered,
         PlanFailed,
@@ -88,6 +90,8 @@ class Planner(Actor):
             case PlaybackReported(utterance_id) | SoundStreamed(utterance_id):
                 paused = isinstance(event, PlaybackReported) and event.paused
                 self.reading.heard_from(utterance_id, at_tick, paused=paused)
+            case SoundAnnounced(utterance_id):
+                yield from self._noted(self.reading.expect_sound(utterance_id))
             case PlanAnswered() | PlanFailed():
                 self.ahead.hear(event)
             case SentenceStarted():

@@ -1,11 +1,19 @@
 """Plays one utterance: says which sound and which phrase are due at each tick."""
 
+from collections import deque
 from collections.abc import Iterator
 
 from attrs import Factory, define
 
 from bunraku.actors.utterance import Turn, Utterance
-from bunraku.events.decisions import Ending, SentenceStarted, SoundPlaced, Speech, SpeechCut
+from bunraku.events.decisions import (
+    Ending,
+    SentenceOffered,
+    SentenceStarted,
+    SoundPlaced,
+    Speech,
+    SpeechCut,
+)
 from bunraku.events.entry import Event
 from bunraku.events.inputs import PlaybackReported, SoundSource
 from bunraku.motion.ticks import TICKS_PER_SECOND, to_ticks
@@ -14,6 +22,7 @@ PATIENCE_TICKS = 30 * TICKS_PER_SECOND
 
 # On our own clock a stream starts this long after its sound does, so that it does not stutter.
 _STREAM_RESERVE_TICKS = to_ticks(300)
+_OFFER_TICKS = to_ticks(1500)
 _LONGEST_PHRASE_TICKS = to_ticks(20_000)
 _SHORTEST_PHRASE_TICKS = to_ticks(2000)
 # Past this a correction is a seek, and the gesture starts afresh.
@@ -40,6 +49,9 @@ class Playhead:
     _phrase: tuple[int, int] | None = None
     _phrase_origin: int = 0
     _turns_laid: int = 0
+    _turns_offered: int = 0
+    _reported: bool = False
+    _afresh: set[str] = Factory(set)
     _phrases: dict[str, int] = Factory(dict)
 
     def position(self, tick: int) -> int:
@@ -47,6 +59,7 @@ class Playhead:
 
     def follow(self, report: PlaybackReported, tick: int, delay_ms: float) -> None:
         """A report within a tick of where we are changes nothing, or rounding would make jitter."""
+        self._reported |= not report.paused
         self.heard_tick, self.paused, self.ended = tick, report.paused, report.ended
         position: float = self.position(tick)
         if report.position_ms is not None:
@@ -56,11 +69,23 @@ class Playhead:
         elif self.origin is None or abs(position - self.position(tick)) > 0.9:
             self.origin = tick - round(position)
 
+    def begin_as_stream(self) -> Iterator[Event]:
+        """What was said without the host's sound is said again with it."""
+        old = self.utterance
+        sentences = deque([*(turn.sentence for turn in old.turns), *old.waiting])
+        self.utterance = Utterance(
+            old.id, SoundSource.STREAM, sentences, streaming=True, open=old.open
+        )
+        self._afresh = set(self._phrases)
+        if not self.host_clock:
+            self.origin, self.held = None, 0
+        yield from self.cut()
+
     def ending(self, tick: int) -> Ending | None:
         utterance = self.utterance
         self.heard_tick = tick if self.heard_tick is None else self.heard_tick
         self._lay_out(tick)
-        begun = self.origin is not None or not self.host_clock or not utterance.known
+        begun = (self._reported and not self.paused) or not self.host_clock or not utterance.known
         if self.ended or (begun and utterance.whole and self.position(tick) >= utterance.known):
             return Ending.FAILED if utterance.failed else Ending.DONE
         if (deadline := self._deadline(tick)) is not None and tick >= deadline:
@@ -71,6 +96,8 @@ class Playhead:
         utterance = self.utterance
         if not self.host_clock:
             self._keep_own_time(tick)
+        elif self._lead:
+            yield from self._offer(tick)
         position, deadline = self.position(tick), self._deadline(tick)
         self.wake_tick = self._awaited[1] if self._awaited else self._start_tick or deadline
         if self.paused or position < 0:
@@ -84,7 +111,10 @@ class Playhead:
             turn, piece = utterance.turn_at(position), utterance.piece_at(position)
             if not (
                 self._phrase
-                and self._turns_laid == len(utterance.turns)
+                and not (
+                    utterance.source is SoundSource.STREAM
+                    and self._turns_laid < len(utterance.turns)
+                )
                 and self._phrase[0] - _LARGEST_DRIFT_TICKS <= position < self._phrase[1]
             ):
                 yield from self._start_phrase(turn, position)
@@ -101,6 +131,8 @@ class Playhead:
                     speed=turn.sentence.direction.delivery.speed,
                 )
             changes = [piece.end, self._phrase[1] if self._phrase else piece.end]
+        if self._lead and utterance.waiting and utterance.known - self._lead > position:
+            changes.append(utterance.known - self._lead)
         soonest = self.origin + min(changes)
         self.wake_tick = soonest if deadline is None else min(soonest, deadline)
 
@@ -109,9 +141,27 @@ class Playhead:
         if motion_id:
             yield SpeechCut(motion_id)
 
+    @property
+    def _lead(self) -> int:
+        """A host that is to sound our sentences needs each a little before its turn."""
+        ours = self.utterance.source in (None, SoundSource.VOICE)
+        return _OFFER_TICKS if self.host_clock and ours else 0
+
+    def _offer(self, tick: int) -> Iterator[Event]:
+        utterance = self.utterance
+        for turn in utterance.turns[self._turns_offered :]:
+            sentence, ticks = turn.sentence, turn.end - turn.start
+            yield SentenceOffered(
+                sentence.motion_id, utterance.id, sentence.text, turn.start, ticks
+            )
+        self._turns_offered = len(utterance.turns)
+        if self.position(tick) >= utterance.known:
+            # The host cannot be playing what it has not been given.
+            self.origin, self.held = None, utterance.known
+
     def _lay_out(self, tick: int) -> None:
         """Only silence can be drawn out to wait for a plan: not sound that is under way."""
-        utterance, position = self.utterance, self.position(tick)
+        utterance, position = self.utterance, self.position(tick) + self._lead
         utterance.lay_out(position)
         while motion_id := utterance.held_for_plan(position):
             if not self._awaited or self._awaited[0] != motion_id:
@@ -174,6 +224,8 @@ class Playhead:
             prosody=utterance.prosody(turn, position, phrase_end),
             word_times=turn.word_times if position == turn.start else None,
             continued=bool(count),
+            afresh=sentence.motion_id in self._afresh,
             odd_tags=sentence.odd_tags,
         )
+        self._afresh.discard(sentence.motion_id)
         yield SentenceStarted(self.motion_id, speech)

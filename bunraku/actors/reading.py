@@ -64,6 +64,10 @@ class Reading:
         for utterance_id in list(self._drafts):
             yield self._closed(utterance_id, [], abandoned=True)
 
+    def expect_sound(self, utterance_id: str) -> Iterator[SentencesAdded]:
+        if (draft := self._drafts.get(utterance_id)) and not draft.count:
+            yield SentencesAdded(utterance_id, (draft.wordless(),))
+
     def heard_from(self, utterance_id: str, tick: int, *, paused: bool) -> None:
         if draft := self._drafts.get(utterance_id):
             draft.heard_from(tick)

@@ -5,7 +5,7 @@ import secrets
 from attrs import Factory, frozen
 
 from bunraku import __version__
-from bunraku.events.inputs import SessionStarted, Versions
+from bunraku.events.inputs import ModelSwitched, SessionStarted, Versions
 from bunraku.events.private import Private
 from bunraku.language.planners import Builtin, IntentPlanner
 from bunraku.language.planners.cache import PlanCache, cache_path
@@ -72,10 +72,21 @@ def new_session(
     )
 
 
+def model_switch(character: Character, intensity: float) -> ModelSwitched:
+    new = new_session(character, 0, intensity)
+    return ModelSwitched(
+        profile=new.profile, deck=new.deck, model_path=new.model_path, repertoire=new.repertoire
+    )
+
+
 def plan_cache(session: SessionStarted, log: Log) -> PlanCache:
+    return PlanCache(log.path and cache_path(log.path), *cache_labels(session))
+
+
+def cache_labels(session: SessionStarted) -> tuple[str, str]:
+    """Whose answers they are, and under which versions they hold."""
     versions, profile = session.versions, session.profile
-    return PlanCache(
-        log.path and cache_path(log.path),
+    return (
         f"{session.planner} {profile.model_id}",
         f"{versions.bunraku} {versions.planner} {versions.primitives} {profile.profile_version}",
     )

@@ -14,7 +14,7 @@ from bunraku.actors.conductor import Conductor
 from bunraku.actors.counsel import Counsel
 from bunraku.actors.ears import Ears, Job, Recording, SoundPiece
 from bunraku.actors.journal import Journal
-from bunraku.actors.session import Character, plan_cache
+from bunraku.actors.session import Character, cache_labels, plan_cache
 from bunraku.actors.telemetry import Telemetry
 from bunraku.events.decisions import (
     PlanMissed,
@@ -28,7 +28,9 @@ from bunraku.events.entry import Entry
 from bunraku.events.inputs import (
     EndRequested,
     Input,
+    ModelSwitched,
     SessionStarted,
+    SoundAnnounced,
     SoundSource,
     UtteranceReceived,
 )
@@ -62,6 +64,7 @@ Delivered = Arrival | SoundPiece
 class Stage:
     def __init__(
         self,
+        session: SessionStarted,
         conductor: Conductor,
         journal: Journal,
         ears: Ears,
@@ -69,7 +72,7 @@ class Stage:
         audience: Audience,
     ) -> None:
         self.conductor, self.journal, self.ears = conductor, journal, ears
-        self.counsel = counsel
+        self.session, self.counsel = session, counsel
         self.ended = False
         self._audience = audience
         self._sounding_until = 0
@@ -85,6 +88,11 @@ class Stage:
         if isinstance(event := delivered.event, UtteranceReceived):
             streamed = event.source is SoundSource.STREAM
             self.ears.expect(event.utterance_id, delivered.recording, streamed=streamed)
+        elif isinstance(event, SoundAnnounced):
+            self.ears.expect_stream(event.utterance_id)
+        elif isinstance(event, ModelSwitched):
+            self.session = event.applied_to(self.session)
+            self.counsel.cache.relabel(*cache_labels(self.session))
         self.ended |= isinstance(event, EndRequested)
         # Waves cut short would leave cues on the deck that the log never saw.
         with trio.CancelScope(shield=True):
@@ -154,7 +162,7 @@ async def raise_curtain(
         scribes.start_soon(write_then_project, name="journal")
         scribes.start_soon(telemetry.run, name="telemetry")
         conductor = Conductor(session, cache, wall_ms, actors)
-        stage = Stage(conductor, journal, ears, counsel, audience)
+        stage = Stage(session, conductor, journal, ears, counsel, audience)
         try:
             await stage.submit(Arrival(session))
             yield stage

@@ -20,6 +20,7 @@ from bunraku.events.entry import Event
 from bunraku.events.inputs import (
     AttentionSet,
     LookSet,
+    ModelSwitched,
     PlayRequested,
     PrimitiveCall,
     SessionStarted,
@@ -50,6 +51,7 @@ class Synthesizer(Actor):
         AttentionSet,
         MusingChanged,
         LookSet,
+        ModelSwitched,
     )
 
     session: SessionStarted
@@ -101,6 +103,10 @@ class Synthesizer(Actor):
             case LookSet(target) if target != self.bearing.target:
                 self.bearing = evolve(self.bearing, target=target)
                 yield self._live(at_tick)
+            case ModelSwitched():
+                self.session = event.applied_to(self.session)
+                new = self._first_bearing()
+                self.bearing = evolve(self.bearing, scale=new.scale, liveliness=new.liveliness)
             case Woken():
                 yield self._live(at_tick)
 

@@ -14,7 +14,7 @@ from bunraku.events.decisions import (
     TransitionQuestioned,
 )
 from bunraku.events.entry import Event
-from bunraku.events.inputs import SessionStarted, StatusReported
+from bunraku.events.inputs import ModelSwitched, SessionStarted, StatusReported
 from bunraku.motion.plan import MotionWarning, Severity
 from bunraku.motion.primitives import canonical
 from bunraku.motion.status import FIRST_STATUS, Status, is_expected
@@ -25,7 +25,7 @@ from bunraku.motion.validation import FREQUENT_WITHIN_MS, LAYER_FOR, Situation, 
 @define
 class Validator(Actor):
     name = "validator"
-    hears = (StatusReported, SentenceStarted, SpeechCut, ClipProposed, ClipAccepted)
+    hears = (ModelSwitched, StatusReported, SentenceStarted, SpeechCut, ClipProposed, ClipAccepted)
 
     session: SessionStarted
     status: Status = FIRST_STATUS
@@ -41,6 +41,8 @@ class Validator(Actor):
                     yield TransitionQuestioned(before, status)
             case SentenceStarted(speech=speech):
                 self.speaking_until = at_tick + speech.ticks
+            case ModelSwitched():
+                self.session = event.applied_to(self.session)
             case SpeechCut():
                 self.speaking_until = at_tick
             case ClipProposed():

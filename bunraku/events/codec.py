@@ -26,6 +26,8 @@ from bunraku.motion.plan import MotionPlan, Segment
 _TOPICS: Mapping[type, str] = {
     inputs.SessionStarted: "session-started.1",
     inputs.UtteranceReceived: "utterance-received.1",
+    inputs.ModelSwitched: "model-switched.1",
+    inputs.SoundAnnounced: "sound-announced.1",
     inputs.TextStreamed: "text-streamed.1",
     inputs.PlaybackReported: "playback-reported.1",
     inputs.AttentionSet: "attention-set.1",
@@ -47,6 +49,7 @@ _TOPICS: Mapping[type, str] = {
     decisions.PlanRequested: "plan-requested.1",
     decisions.PlanMissed: "plan-missed.1",
     decisions.SoundRequested: "sound-requested.1",
+    decisions.SentenceOffered: "sentence-offered.1",
     decisions.SentenceStarted: "sentence-started.1",
     decisions.SoundPlaced: "sound-placed.1",
     decisions.MouthShaped: "mouth-shaped.1",

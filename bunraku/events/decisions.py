@@ -85,7 +85,8 @@ class SoundRequested:
 class Speech:
     """A sentence's turn, which lasts `ticks`. One gesture covers the first `phrase_ticks` of it.
 
-    Each further phrase of a long sound is `continued`, and gets a gesture of its own.
+    Each further phrase of a long sound is `continued`, and gets a gesture of its own. So does a
+    sentence that begins `afresh` because its sound has come, but with the sentence's own intent.
     """
 
     utterance_id: str
@@ -96,7 +97,19 @@ class Speech:
     prosody: Prosody
     word_times: Private | None = None
     continued: bool = False
+    afresh: bool = False
     odd_tags: Private | None = None
+
+
+@frozen
+class SentenceOffered:
+    """For a host that is to sound it, ahead of its turn: `offset` is its place in the utterance."""
+
+    motion_id: str
+    utterance_id: str
+    text: Private | None
+    offset: int
+    ticks: int
 
 
 @frozen
@@ -277,6 +290,7 @@ Decision = (
     | PlanRequested
     | PlanMissed
     | SoundRequested
+    | SentenceOffered
     | SentenceStarted
     | SoundPlaced
     | MouthShaped

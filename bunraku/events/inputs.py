@@ -6,7 +6,7 @@ Given these, the actors decide everything else, which is what re-simulation reli
 from collections.abc import Mapping
 from enum import StrEnum
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from bunraku.events.private import Private
 from bunraku.motion.asset import NamedMotion
@@ -56,6 +56,25 @@ class SessionStarted:
         return self.intensity * self.profile.intensity_scale
 
 
+@frozen(kw_only=True)
+class ModelSwitched:
+    """Another model, or the same with another profile. The deck's seed stays the session's."""
+
+    profile: Profile
+    deck: DeckSetup
+    model_path: Private | None = None
+    repertoire: tuple[NamedMotion, ...] = ()
+
+    def applied_to(self, session: SessionStarted) -> SessionStarted:
+        return evolve(
+            session,
+            profile=self.profile,
+            deck=evolve(self.deck, seed=session.deck.seed),
+            model_path=self.model_path,
+            repertoire=self.repertoire,
+        )
+
+
 @frozen
 class Passage:
     """A part of an utterance that has one direction: the whole, or a DisplayPlan's segment."""
@@ -90,6 +109,13 @@ class TextStreamed:
     utterance_id: str
     text: Private
     final: bool
+
+
+@frozen
+class SoundAnnounced:
+    """The host has begun to stream sound for an utterance that we had taken to be ours to voice."""
+
+    utterance_id: str
 
 
 @frozen
@@ -211,7 +237,9 @@ class PlanFailed:
 Input = (
     SessionStarted
     | UtteranceReceived
+    | ModelSwitched
     | TextStreamed
+    | SoundAnnounced
     | PlaybackReported
     | AttentionSet
     | LookSet

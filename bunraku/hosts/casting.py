@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import platformdirs
-from attrs import evolve, frozen
+from attrs import Factory, define, evolve, frozen
 
-from bunraku.actors.session import Character
+from bunraku.actors.session import Character, model_switch
 from bunraku.errors import BadInput
+from bunraku.events.inputs import ModelSwitched
 from bunraku.files import file_name, user_path
 from bunraku.hosts.options import Options
 from bunraku.language.planners import IntentPlanner, choose_planner
@@ -31,8 +32,42 @@ class Casting:
     notes: tuple[str, ...]
 
 
+@define
+class Wardrobe:
+    """The model that she has now, and the means to change it. `options` name the present one."""
+
+    options: Options
+    casting: Casting
+    _first: Options = Factory(lambda self: self.options, takes_self=True)
+
+    def switch(self, model: str, folder: Path) -> ModelSwitched:
+        """`model` is a name in the settings, or a path from `folder`. A failure changes nothing."""
+        named = self.named()
+        path = named[model] if model in named else str(folder / user_path(model))
+        # A profile that was named is the first model's alone.
+        profile = self._first.profile if path == self._first.model else None
+        return self.wear(evolve(self.options, model=path, profile=profile))
+
+    def wear(self, options: Options) -> ModelSwitched:
+        self.casting, self.options = dressed(self.casting.character, options), options
+        return model_switch(self.casting.character, options.intensity)
+
+    def named(self) -> dict[str, str | None]:
+        first = {self._first.model: self._first.model} if self._first.model else {}
+        return {Profile().model_id: None, **first, **self._first.models}
+
+
 def cast_character(options: Options) -> Casting:
-    voice = choose_voice(options.voice, _as_text(options.voice_settings))
+    character = Character(
+        voice=choose_voice(options.voice, _as_text(options.voice_settings)),
+        planner=planner_of(options),
+        plan_wait_ms=options.plan_wait_ms,
+    )
+    return dressed(character, options)
+
+
+def dressed(character: Character, options: Options) -> Casting:
+    """With the model and profile that `options` name, and the library as it is now."""
     fit = fitted(options, Path(options.model)) if options.model else None
     if fit:
         profile, notes = fit.profile, [*fit.model.notes, *fit.notes]
@@ -47,14 +82,12 @@ def cast_character(options: Options) -> Casting:
             repertoire += [catalogue.motion(motion.name)] if motion.intent else []
         except BadInput as error:
             skipped.append(f"skipped {error}")
-    character = Character(
+    character = evolve(
+        character,
         profile=profile,
         rig=build_rig(fit) if fit else None,
         model_path=str(fit.model.settings.resolve()) if fit and fit.model.settings else None,
         repertoire=tuple(repertoire),
-        voice=voice,
-        planner=planner_of(options),
-        plan_wait_ms=options.plan_wait_ms,
     )
     return Casting(character, catalogue, fit, (*notes, *skipped))
 

@@ -7,6 +7,7 @@ from attrs import Factory, define
 
 from bunraku.events.decisions import IntentChosen
 from bunraku.events.entry import Entry
+from bunraku.events.inputs import ModelSwitched
 from bunraku.motion.mixer import Frames, Rig
 from bunraku.motion.pose import CHANNELS, ONE, Floats, Steps
 from bunraku.motion.ticks import TICKS_PER_SECOND, to_ticks
@@ -28,7 +29,8 @@ class Footage:
     keeps_sound: bool = False
     frame_count: int = 0
     spans: list[Span] = Factory(list)
-    _blocks: list[Frames] = Factory(list)
+    _switched: bool = False
+    blocks: list[Frames] = Factory(list)
     _sounds: list[tuple[int, Sound]] = Factory(list)
 
     def add(self, frames: Frames) -> None:
@@ -36,7 +38,7 @@ class Footage:
         if self.lines:
             self.lines.write("".join(frames.lines()).encode())
         if self.keeps_frames:
-            self._blocks.append(frames)
+            self.blocks.append(frames)
 
     def hear(self, start_tick: int, sound: Sound) -> None:
         if self.keeps_sound:
@@ -48,6 +50,7 @@ class Footage:
             self._sounds[-1] = start_tick, sound.between(0, (tick - start_tick) / TICKS_PER_SECOND)
 
     def note(self, entry: Entry) -> None:
+        self._switched |= isinstance(entry.event, ModelSwitched)
         if isinstance(entry.event, IntentChosen) and self.keeps_frames:
             intent = entry.event.intent
             end_tick = entry.tick + to_ticks(intent.duration_ms)
@@ -55,20 +58,20 @@ class Footage:
 
     @property
     def start_tick(self) -> int:
-        return self._blocks[0].start_tick
+        return self.blocks[0].start_tick
 
     def pose(self) -> Steps:
-        return np.concatenate([block.pose for block in self._blocks])
+        return np.concatenate([block.pose for block in self.blocks])
 
     def parameters(self, sent: Rig | None, wanted: Rig) -> dict[str, Floats]:
         """As they were sent, if that was to the `wanted` rig; else worked out from the pose."""
-        if sent != wanted:
+        if sent != wanted or self._switched:
             values = wanted.apply(self.pose(), {}) / ONE
             return {p.id: values[:, i] for i, p in enumerate(wanted.parameters) if p.channel}
         rests = {parameter.id: parameter.rest / ONE for parameter in wanted.parameters}
         columns: dict[str, Floats] = {}
         start = 0
-        for block in self._blocks:
+        for block in self.blocks:
             for index, name in enumerate(block.parameter_ids or (), len(CHANNELS)):
                 if name not in columns:
                     columns[name] = np.full(self.frame_count, rests[name])

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated
 
 from attrs import Factory, evolve, frozen
 
@@ -31,7 +31,7 @@ class Clock(StrEnum):
 @frozen(kw_only=True)
 class _Timed:
     at_ms: Annotated[float, Between(0, LATEST_MS)] | None = None
-    seq: Any = None
+    seq: wire.Seq | None = None
 
 
 @frozen(kw_only=True)
@@ -45,6 +45,7 @@ class Say(_Timed):
     intent: Intent | None = None
     plan_as_sent: DisplayPlan | None = wire.named("display_plan", default=None)
     clock: Clock = Clock.STAGE
+    audio_follows: bool = False
 
     @property
     def plan(self) -> DisplayPlan | None:
@@ -138,6 +139,11 @@ class Override(_Timed):
 
 
 @frozen(kw_only=True)
+class SwitchModel(_Timed):
+    path: Annotated[str, Between(1, 4096)]
+
+
+@frozen(kw_only=True)
 class End(_Timed):
     pass
 
@@ -153,28 +159,32 @@ Message = (
     | ReportStatus
     | Play
     | Override
+    | SwitchModel
     | End
 )
-wire.register_tagged(
-    Message,
-    {
-        "say": Say,
-        "text": TextPiece,
-        "audio": AudioPiece,
-        "playback": Playback,
-        "attend": Attend,
-        "lookAt": LookAt,
-        "interrupt": Interrupt,
-        "status": ReportStatus,
-        "play": Play,
-        "override": Override,
-        "end": End,
-    },
-)
+KINDS: Mapping[str, type] = {
+    "say": Say,
+    "text": TextPiece,
+    "audio": AudioPiece,
+    "playback": Playback,
+    "attend": Attend,
+    "lookAt": LookAt,
+    "interrupt": Interrupt,
+    "status": ReportStatus,
+    "play": Play,
+    "override": Override,
+    "model": SwitchModel,
+    "end": End,
+}
+wire.register_tagged(Message, KINDS)
 
 
 @frozen(kw_only=True)
-class _Envelope(_Timed):
+class Envelope(_Timed):
+    """The desktop host's `agent.message.completed`."""
+
+    kind: str
+    event: str
     id: Id | None = None
     payload: Say
 
@@ -187,7 +197,7 @@ def read_message(content: object) -> tuple[Message | None, list[str]]:
     if isinstance(content, dict) and "type" not in content and content.get("kind") == "event":
         if (name := content.get("event")) != "agent.message.completed":
             return None, [f"the event {wire.shown(name)} is ignored"]
-        sent = wire.structure(content, _Envelope)
+        sent = wire.structure(content, Envelope)
         say = Say(at_ms=sent.at_ms, seq=sent.seq, id=sent.id, display_plan=sent.payload.plan)
         return evolve(say, text=sent.payload.text or ""), []
     message: Message = wire.structure(content, Message)  # type: ignore[arg-type]

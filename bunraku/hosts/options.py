@@ -1,7 +1,6 @@
 """What a user chose, from flags and the settings file, and what those choices open."""
 
 import os
-import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,6 +20,7 @@ from bunraku.store.sqlite import sqlite_log
 from bunraku.wire import Between, Scalar
 
 LOG_OFF = "off"
+DEFAULT_PORT = 7261
 DRIVERS = ("primitives",)
 
 _PATHS = ("home", "log", "model", "profile", "frames", "motion3", "video", "plot", "wav")
@@ -47,6 +47,13 @@ class Options:
     audio_delay: Annotated[float, Between(-2000, 2000)] = 0.0
     voice_settings: Mapping[str, Scalar] = Factory(dict)
     planner_settings: Mapping[str, Scalar] = Factory(dict)
+    models: Mapping[str, str] = Factory(dict)
+    port: Annotated[int, Between(0, 65_535)] = DEFAULT_PORT
+    stdio: bool = False
+    vts: str | None = None
+    allow_origin: tuple[str, ...] = ()
+    allow_host: tuple[str, ...] = ()
+    web_libraries: str | None = None
     json: bool = False
 
     @property
@@ -76,9 +83,9 @@ class Options:
 
 def choose_options(flags: Mapping[str, Any], settings: Path | None = None) -> Options:
     """Flags beat the settings file, which is `settings.toml` in the home folder unless named."""
-    given = {_camel(name): value for name, value in flags.items() if value is not None}
+    given = {wire.camel(name): value for name, value in flags.items() if value is not None}
     # File names need not be valid Unicode, so they go around the checks on text.
-    paths = {name: given.pop(name) for name in _PATHS if name in given}
+    paths = {name: os.fspath(given.pop(name)) for name in _PATHS if name in given}
     usual = Options(home=paths.get("home")).home_folder / "settings.toml"
     written = _read_settings(settings or usual) if settings or usual.is_file() else {}
     with at("the command line"):
@@ -93,15 +100,11 @@ def _checked(options: Options) -> Options:
     return options
 
 
-def _camel(key: str) -> str:
-    return re.sub(r"[-_](\w)", lambda match: match[1].upper(), key)
-
-
 def _read_settings(path: Path) -> dict[str, Any]:
     text = read_text(path, MIB)
     with at(path):
         try:
-            written = {_camel(key): value for key, value in tomllib.loads(text).items()}
+            written = {wire.camel(key): value for key, value in tomllib.loads(text).items()}
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             hint = "; write a Windows path in 'single quotes'" if "\\" in text else ""
             raise BadInput(f"not valid TOML: {error}{hint}") from None
@@ -109,7 +112,12 @@ def _read_settings(path: Path) -> dict[str, Any]:
         for key in wire.unknown_keys(written, Options):
             raise BadInput(f"{wire.shown(key)} is no setting; expected {either(known)}")
         _checked(wire.structure(written, Options))
-    for name in _PATHS:
+    for name in (*_PATHS, "webLibraries"):
         if name in written and written[name] != LOG_OFF and "://" not in written[name]:
-            written[name] = str(path.parent / user_path(written[name].replace("\\", "/")))
-    return written
+            written[name] = _beside(path, written[name])
+    models = written.get("models", {})
+    return written | {"models": {name: _beside(path, model) for name, model in models.items()}}
+
+
+def _beside(settings: Path, name: str) -> str:
+    return str(settings.parent / user_path(name.replace("\\", "/")))

@@ -1,6 +1,7 @@
 """Perform a script from start to end, on the virtual clock or aloud."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractContextManager
 
 import trio
 from attrs import define
@@ -24,8 +25,9 @@ from bunraku.hosts.reports import Report, reports
 from bunraku.hosts.scripts import Script
 from bunraku.motion.mixer import Frames
 from bunraku.motion.plan import Severity
+from bunraku.replay.stretches import FOREVER
 from bunraku.speech.sound import Sound
-from bunraku.speech.speaker import Speaker
+from bunraku.speech.speaker import NoSpeaker, Speaker, open_speaker
 from bunraku.store.log import Log
 
 
@@ -33,14 +35,14 @@ from bunraku.store.log import Log
 class Spectator:
     """Passes a stage's output on: frames and sound to the footage, and the rest to the host."""
 
-    session_id: str
+    session: SessionStarted
     footage: Footage
     report: Callable[[Report], None]
     warn: Callable[[str], None]
     failure: Exception | None = None
 
     def entries(self, entries: Sequence[Entry]) -> None:
-        for report in reports(self.session_id, entries):
+        for report in reports(self.session, entries):
             self.report(report)
         for entry in entries:
             self.footage.note(entry)
@@ -67,13 +69,18 @@ class Spectator:
 
 
 def perform(
-    script: Script, session: SessionStarted, character: Character, log: Log, spectator: Spectator
+    script: Script,
+    session: SessionStarted,
+    character: Character,
+    log: Log,
+    spectator: Spectator,
+    most_ticks: int = FOREVER,
 ) -> None:
     async def run() -> None:
         async with raise_curtain(session, log, character, spectator, virtual_wall_ms()) as stage:
-            await run_script(stage, Feed(script.arrivals))
+            await run_script(stage, Feed(script.arrivals), most_ticks)
 
-    _run(run)
+    run_trio(run)
 
 
 def perform_aloud(
@@ -95,18 +102,34 @@ def perform_aloud(
         ) as stage:
             await run_live(stage, Feed(script.arrivals), clock)
 
-    _run(run)
+    run_trio(run)
     if playing:
         playing.speaker.drain()
         playing.finish()
 
 
-def _run(main: Callable[[], Awaitable[None]]) -> None:
+def speaker_for(
+    device: str,
+    enter: Callable[[AbstractContextManager[Speaker]], Speaker],
+    warn: Callable[[str], None],
+) -> Speaker | None:
+    try:
+        return enter(open_speaker(device or None))
+    except NoSpeaker as error:
+        warn(f"performing in silence: {error}")
+        return None
+
+
+def run_trio(main: Callable[[], Awaitable[None]]) -> None:
     try:
         # Ctrl-C then arrives between waves, and the session still closes whole.
         trio.run(main, restrict_keyboard_interrupt_to_checkpoints=True)
     except BaseExceptionGroup as group:
-        cause: BaseException = group
-        while isinstance(cause, BaseExceptionGroup) and len(cause.exceptions) == 1:
-            cause = cause.exceptions[0]
-        raise cause from cause.__cause__
+        raise (cause := lone(group)) from cause.__cause__
+
+
+def lone(error: BaseException) -> BaseException:
+    """Nurseries wrap what passes through them, which is no business of whoever catches it."""
+    while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
+        error = error.exceptions[0]
+    return error

@@ -9,6 +9,7 @@ from attrs import Factory, define
 
 from bunraku.actors.clocks import RealTime
 from bunraku.actors.stage import Audience
+from bunraku.events.decisions import SoundPlaced, UtteranceFinished, UtteranceSplit
 from bunraku.events.entry import Entry
 from bunraku.motion.mixer import Frames
 from bunraku.speech.sound import Sound
@@ -42,8 +43,19 @@ class Playing:
     delay_s: float
     _held: deque[Frames] = Factory(deque)
     _slices: deque[_Slice] = Factory(deque)
+    # On the host's clock it is the host that plays the sound.
+    _hosts_own: set[str] = Factory(set)
+    _muted: bool = False
 
     def entries(self, entries: Sequence[Entry]) -> None:
+        for entry in entries:
+            match entry.event:
+                case UtteranceSplit(utterance_id, host_clock=True):
+                    self._hosts_own.add(utterance_id)
+                case SoundPlaced(utterance_id=utterance_id):
+                    self._muted = utterance_id in self._hosts_own
+                case UtteranceFinished(utterance_id):
+                    self._hosts_own.discard(utterance_id)
         self.audience.entries(entries)
 
     def frames(self, frames: Frames) -> None:
@@ -54,7 +66,8 @@ class Playing:
             self.audience.frames(self._held.popleft())
 
     def sound(self, start_tick: int, sound: Sound) -> None:
-        self._slices.extend(_sliced(sound, self._booked_for(start_tick)))
+        if not self._muted:
+            self._slices.extend(_sliced(sound, self._booked_for(start_tick)))
         self._book()
         self.audience.sound(start_tick, sound)
 

@@ -4,12 +4,12 @@ import base64
 from functools import partial
 from pathlib import Path
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define, evolve, frozen
 
 from bunraku import wire
 from bunraku.actors.ears import Recording, SoundPiece
 from bunraku.actors.stage import Arrival, Delivered
-from bunraku.errors import BadInput, at, either
+from bunraku.errors import BadInput, at
 from bunraku.events.inputs import (
     AttentionSet,
     EndRequested,
@@ -20,7 +20,7 @@ from bunraku.events.inputs import (
     Passage,
     PlaybackReported,
     PlayRequested,
-    PrimitiveCall,
+    SoundAnnounced,
     SoundSource,
     StatusReported,
     TextStreamed,
@@ -28,36 +28,35 @@ from bunraku.events.inputs import (
 )
 from bunraku.events.private import Private
 from bunraku.hosts import messages
-from bunraku.live2d.motions.catalogue import Catalogue
-from bunraku.motion.asset import NamedMotion, sample_keyframes
-from bunraku.motion.clip import Clip
-from bunraku.motion.compiling import PRIMITIVE_PARAMS
+from bunraku.hosts.casting import Wardrobe
+from bunraku.hosts.playables import playable
 from bunraku.motion.direction import Direction
-from bunraku.motion.plan import MotionPlan, PrimitiveSegment, Segment
-from bunraku.motion.primitives import PRIMITIVES, STROKES, canonical
 from bunraku.speech.sound import LONGEST_SOUND_S, decode_sound, read_sound
-
-_HOSTS_OWN_PARAMS = ("loopable", "audioEnergy", "profileVersion")
 
 
 @define
 class _Streaming:
     rate: int | None = None
     size: int = 0
-    final: bool = False
+
+
+@frozen
+class Foresight:
+    """What only a script can know: its ids, and which will be followed by sound, and by text."""
+
+    ids: frozenset[str] = frozenset()
+    sounded: frozenset[str] = frozenset()
+    transcribed: frozenset[str] = frozenset()
 
 
 @define
 class Reception:
-    """`folder` is where relative audio paths start. `reserved_ids` are never made up for others,
-    the utterances in `streamed_ids` will be followed by their sound, and those in
-    `transcribed_ids` by their text."""
+    """`folder` is where relative paths start. A live stage has no `foresight`."""
 
-    catalogue: Catalogue
+    wardrobe: Wardrobe
     folder: Path
-    reserved_ids: frozenset[str] = frozenset()
-    streamed_ids: frozenset[str] = frozenset()
-    transcribed_ids: frozenset[str] = frozenset()
+    foresight: Foresight | None = None
+    _voiced_ids: set[str] = Factory(set)
     _used_ids: set[str] = Factory(set)
     _streams: dict[str, _Streaming] = Factory(dict)
     _text_sizes: dict[str, int] = Factory(dict)
@@ -72,20 +71,24 @@ class Reception:
                 return self._text(message)
             case messages.Say():
                 return [self._say(message)]
-            case messages.AudioPiece(id=name, clock=clock):
-                begun: list[Delivered] = []
-                if name in self.transcribed_ids and name not in self._used_ids:
-                    begun = self._text(messages.TextPiece(id=name, clock=clock))
-                elif name not in self._used_ids:
-                    begun = [self._say(messages.Say(id=name, clock=clock))]
-                return [*begun, *self._piece(message)]
+            case messages.AudioPiece():
+                return self._audio(message)
             case messages.Play():
-                return [Arrival(PlayRequested(self._playable(message)))]
+                catalogue = self.wardrobe.casting.catalogue
+                return [Arrival(PlayRequested(playable(message, catalogue, self._notes)))]
+            case messages.SwitchModel(path=path):
+                with at('"path"'):
+                    switched = self.wardrobe.switch(path, self.folder)
+                self._notes += self.wardrobe.casting.notes
+                return [Arrival(switched)]
             case messages.Playback(id=name) if name not in self._used_ids:
                 raise BadInput(f'"id" is {wire.shown(name)}, which no utterance before it has')
             case messages.Interrupt(utterance_id=str() as name) if name not in self._used_ids:
                 self._notes.append(f"no utterance before it is {wire.shown(name)}, so none stops")
         return [Arrival(_plain_input(message))]
+
+    def knows(self, utterance_id: str | None) -> bool:
+        return utterance_id in self._used_ids
 
     def take_notes(self) -> list[str]:
         """What, in the messages since the last call, will have no effect."""
@@ -123,11 +126,14 @@ class Reception:
             raise BadInput(f'"id" is {wire.shown(say.id)}, which an earlier utterance has')
         utterance_id = say.id or self._fresh_id()
         source = SoundSource.RECORDING if recording else SoundSource.VOICE
-        if utterance_id in self.streamed_ids and not recording:
+        follows = say.audio_follows or utterance_id in (self.foresight or Foresight()).sounded
+        if follows and not recording:
             source, self._streams[utterance_id] = SoundSource.STREAM, _Streaming()
         if say.text is None and say.plan is None and source is SoundSource.VOICE:
             raise BadInput('"text" is missing; a say needs "text", "audio" or a "displayPlan"')
         self._used_ids.add(utterance_id)
+        if source is SoundSource.VOICE:
+            self._voiced_ids.add(utterance_id)
         text = say.text or ""
         passages = say.plan.passages(text) if say.plan else [Passage(Private(text))]
         overruled = tuple(evolve(p, direction=_overruled(p.direction, say)) for p in passages)
@@ -136,29 +142,32 @@ class Reception:
             UtteranceReceived(utterance_id, overruled, source, origin, host_clock, open), recording
         )
 
-    def _piece(self, piece: messages.AudioPiece) -> list[SoundPiece]:
-        stream = self._streams.get(piece.id)
-        if stream is None or stream.final:
-            raise BadInput(f'"id" is {wire.shown(piece.id)}, which already has all its sound')
-        rate = stream.rate or piece.sample_rate
-        if rate is None:
-            raise BadInput('"sampleRate" is missing; the first piece of a sound needs it')
-        if piece.sample_rate not in (None, rate):
-            raise BadInput(
-                f'"sampleRate" is {piece.sample_rate}; expected {rate}, as in its first piece'
-            )
-        with at('"pcmBase64"'):
-            pcm = _from_base64(piece.pcm_base64)
-            stream.rate, stream.size, stream.final = rate, stream.size + len(pcm), piece.final
-            if stream.size > 2 * rate * LONGEST_SOUND_S:
-                raise BadInput(f"the sound is over the limit of {LONGEST_SOUND_S // 60} minutes")
-        return [SoundPiece(piece.id, pcm, rate, piece.final)]
+    def _audio(self, piece: messages.AudioPiece) -> list[Delivered]:
+        """It is checked before it begins anything, so that a bad piece leaves no trace."""
+        name, new = piece.id, piece.id not in self._used_ids
+        if not (new or name in self._voiced_ids or name in self._streams):
+            raise BadInput(f'"id" is {wire.shown(name)}, which already has all its sound')
+        sound = _checked(piece, stream := self._streams.get(name, _Streaming()))
+        begun: list[Delivered] = []
+        if new and self.foresight and name not in self.foresight.transcribed:
+            begun = [self._say(messages.Say(id=name, clock=piece.clock, audio_follows=True))]
+        elif new:
+            begun = self._text(messages.TextPiece(id=name, clock=piece.clock, audio_follows=True))
+        elif name in self._voiced_ids:
+            self._voiced_ids.remove(name)
+            begun = [Arrival(SoundAnnounced(name))]
+        self._streams[name] = stream
+        if piece.final:
+            del self._streams[name]
+            if not self.foresight and self._text_sizes.get(name) == 0:
+                begun += self._text(messages.TextPiece(id=name, final=True))
+        return [*begun, sound]
 
     def _fresh_id(self) -> str:
         while True:
             self._unnamed += 1
-            name = f"u{self._unnamed}"
-            if name not in self._used_ids and name not in self.reserved_ids:
+            name = f"u{self._unnamed}" if self.foresight else f"auto-{self._unnamed}"
+            if name not in self._used_ids and name not in (self.foresight or Foresight()).ids:
                 return name
 
     def _recording(self, say: messages.Say) -> tuple[Private | None, Recording | None]:
@@ -177,36 +186,25 @@ class Reception:
         if say.audio_base64 is None:
             return None, None
         with at('"audioBase64"'):
-            data = _from_base64(say.audio_base64)
+            data = from_base64(say.audio_base64)
             decode_sound(data)
         return Private("inline"), partial(decode_sound, data)
 
-    def _playable(self, play: messages.Play) -> PrimitiveCall | MotionPlan | NamedMotion:
-        if sum(given is not None for given in (play.name, play.plan, play.execution)) != 1:
-            raise BadInput('a play needs exactly one of "name", "plan" and "execution"')
-        if play.name is not None and (name := canonical(play.name.lower())) in PRIMITIVES:
-            return PrimitiveCall(
-                name=name,
-                duration_ms=play.duration_ms,
-                intensity=play.intensity,
-                repeat=play.repeat,
-                phase_offset=play.phase_offset,
-            )
-        if play.duration_ms or play.intensity is not None or play.repeat > 1 or play.phase_offset:
-            self._notes.append(
-                "durationMs, intensity, repeat and phaseOffset shape only a primitive"
-            )
-        if play.name is not None:
-            return self.catalogue.motion(play.name)
-        if play.execution and (clip := play.execution.normalized_clip):
-            tracks = sample_keyframes(clip.frames, clip.channels, clip.duration_ms)
-            intent = play.execution.intent.intent if play.execution.intent else None
-            name, features = play.execution.primitive, play.execution.features
-            return NamedMotion(name, Clip.quantize(tracks), clip.duration_ms, features, intent)
-        if plan := play.plan or (play.execution and play.execution.motion_plan):
-            self._notes += _unknown_params(plan)
-            return _without_words(plan)
-        raise BadInput('"execution" needs a "normalizedClip" or a "motionPlan"')
+
+def _checked(piece: messages.AudioPiece, stream: _Streaming) -> SoundPiece:
+    rate = stream.rate or piece.sample_rate
+    if rate is None:
+        raise BadInput('"sampleRate" is missing; the first piece of a sound needs it')
+    if piece.sample_rate not in (None, rate):
+        raise BadInput(
+            f'"sampleRate" is {piece.sample_rate}; expected {rate}, as in its first piece'
+        )
+    with at('"pcmBase64"'):
+        pcm = from_base64(piece.pcm_base64)
+        if stream.size + len(pcm) > 2 * rate * LONGEST_SOUND_S:
+            raise BadInput(f"the sound is over the limit of {LONGEST_SOUND_S // 60} minutes")
+    stream.rate, stream.size = rate, stream.size + len(pcm)
+    return SoundPiece(piece.id, pcm, rate, piece.final)
 
 
 def _plain_input(message: messages.Message) -> Input:
@@ -239,35 +237,8 @@ def _overruled(direction: Direction, say: messages.Say) -> Direction:
     return evolve(direction, emotion=say.emotion or direction.emotion)
 
 
-def _from_base64(text: str) -> bytes:
+def from_base64(text: str) -> bytes:
     try:
         return base64.b64decode("".join(text.split()), validate=True)
     except ValueError:
         raise BadInput("this is not Base64") from None
-
-
-def _unknown_params(plan: MotionPlan) -> list[str]:
-    keys = {key for s in plan.segments if isinstance(s, PrimitiveSegment) for key in s.params}
-    unknown = sorted(keys - {*PRIMITIVE_PARAMS, *_HOSTS_OWN_PARAMS})
-    return [f"{wire.shown(key)} is no parameter of a primitive" for key in unknown]
-
-
-def _without_words(plan: MotionPlan) -> MotionPlan:
-    """A host's ids, tags and warnings may quote what was said, and the log cannot erase those."""
-    return MotionPlan(
-        intent=evolve(plan.intent, id="", tags=None, duration_ms=plan.duration_ms),
-        duration_ms=plan.duration_ms,
-        segments=tuple(_bare(segment, index) for index, segment in enumerate(plan.segments)),
-    )
-
-
-def _bare(segment: Segment, index: int) -> Segment:
-    if not isinstance(segment, PrimitiveSegment):
-        return segment
-    params = {key: segment.params[key] for key in PRIMITIVE_PARAMS if key in segment.params}
-    for key, value in params.items():
-        if value not in STROKES if key == "stroke" else isinstance(value, str):
-            field = f"plan.segments[{index}].params.{key}"
-            expected = either(STROKES) if key == "stroke" else "a number"
-            raise BadInput(f'"{field}" is {wire.shown(value)}; expected {expected}')
-    return evolve(segment, name=canonical(segment.name), params=params)

@@ -1,7 +1,7 @@
 """The messages that a host receives, made from the log's entries as they happen."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from attrs import frozen
@@ -17,7 +17,7 @@ from bunraku.events.decisions import (
     UtteranceFinished,
 )
 from bunraku.events.entry import Entry, timestamp
-from bunraku.events.inputs import PlanFailed, SessionStarted, SoundFailed
+from bunraku.events.inputs import ModelSwitched, PlanFailed, SessionStarted, SoundFailed
 from bunraku.events.private import words
 from bunraku.motion.intent import MotionIntent
 from bunraku.motion.mixer import Express
@@ -34,6 +34,7 @@ class ModelSummary:
     id: str
     parameter_ids: tuple[str, ...]
     mouth_parameter_ids: tuple[str, ...]
+    url: str | None = None
 
 
 @frozen
@@ -43,6 +44,10 @@ class Ready:
     session_id: str
     model: ModelSummary
     seed: int
+    voice: str
+    url: str | None = None
+    overlay_url: str | None = None
+    socket: str | None = None
 
 
 @frozen
@@ -110,9 +115,50 @@ class Error:
     code: str
     message: str
     motion_id: str | None = None
+    id: str | None = None
+    seq: wire.Seq | None = None
 
 
-Report = Ready | Motion | Finished | Expression | FeatureCue | Error
+@frozen
+class Ack:
+    type: ClassVar[str] = "ack"
+    id: str | None = None
+    seq: wire.Seq | None = None
+
+
+@frozen
+class Voiced:
+    """On the host's clock it comes early, with its place in the utterance in `position_ms`."""
+
+    type: ClassVar[str] = "audio"
+    utterance_id: str
+    motion_id: str
+    pcm_base64: str
+    sample_rate: int
+    start_ms: float
+    position_ms: float | None = None
+
+
+@frozen
+class Offered:
+    type: ClassVar[str] = "sentence"
+    utterance_id: str
+    motion_id: str
+    text: str
+    position_ms: float
+    duration_ms: float
+
+
+@frozen
+class Layering:
+    type: ClassVar[str] = "layers"
+    at_ms: float
+    layers: Mapping[Channel, str]
+
+
+Report = (
+    Ready | Motion | Finished | Expression | FeatureCue | Error | Ack | Voiced | Offered | Layering
+)
 
 
 def json_line(kind: str, body: object) -> str:
@@ -120,7 +166,7 @@ def json_line(kind: str, body: object) -> str:
     return json.dumps({"type": kind, **wire.unstructure(body)})
 
 
-def reports(session_id: str, entries: Sequence[Entry]) -> Iterator[Report]:
+def reports(session: SessionStarted, entries: Sequence[Entry]) -> Iterator[Report]:
     """`entries` are one input's, among which a motion is both chosen and accepted."""
     events = [entry.event for entry in entries]
     played = {e.motion_id: e.primitives for e in events if isinstance(e, ClipAccepted)}
@@ -128,12 +174,14 @@ def reports(session_id: str, entries: Sequence[Entry]) -> Iterator[Report]:
         at_ms = to_ms(entry.tick)
         match event := entry.event:
             case SessionStarted():
-                yield Ready(PROTOCOL, session_id, _summary(event), event.seed)
+                yield ready(session)
+            case ModelSwitched():
+                yield ready(event.applied_to(session))
             case IntentChosen(motion_id, intent):
                 speech = event.sentence
                 record = MotionRecord(
                     motion_id=motion_id,
-                    session_id=session_id,
+                    session_id=session.session_id,
                     wall_ms=entry.wall_ms,
                     utterance_id=speech.utterance_id if speech else None,
                     text=words(speech.text) if speech else "",
@@ -160,8 +208,9 @@ def reports(session_id: str, entries: Sequence[Entry]) -> Iterator[Report]:
                 )
 
 
-def _summary(session: SessionStarted) -> ModelSummary:
+def ready(session: SessionStarted) -> Ready:
     rig = session.deck.rig
     owned = rig.parameters[: rig.owned] if rig else ()
     mouth = tuple(p.id for p in owned if p.channel is Channel.MOUTH_OPEN)
-    return ModelSummary(session.profile.model_id, tuple(p.id for p in owned), mouth)
+    model = ModelSummary(session.profile.model_id, tuple(p.id for p in owned), mouth)
+    return Ready(PROTOCOL, session.session_id, model, session.seed, session.voice)

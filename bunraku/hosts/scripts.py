@@ -11,9 +11,9 @@ from bunraku import wire
 from bunraku.actors.stage import Delivered
 from bunraku.errors import BadInput, at
 from bunraku.files import MIB, read_text
+from bunraku.hosts.casting import Wardrobe
 from bunraku.hosts.messages import AudioPiece, End, Message, Say, TextPiece, read_message
-from bunraku.hosts.reception import Reception
-from bunraku.live2d.motions.catalogue import Catalogue
+from bunraku.hosts.reception import Foresight, Reception
 from bunraku.motion.ticks import to_ticks
 
 LARGEST_SCRIPT = 256 * MIB
@@ -30,7 +30,7 @@ class Script:
     notes: tuple[str, ...] = ()
 
 
-def read_script(path: Path, catalogue: Catalogue) -> Script:
+def read_script(path: Path, wardrobe: Wardrobe) -> Script:
     """A `.jsonl` file holds a message a line, and any other an utterance a line."""
     # Not `splitlines`, which would also cut at separators that JSON allows inside a text.
     lines = read_text(path, LARGEST_SCRIPT).split("\n")
@@ -49,10 +49,10 @@ def read_script(path: Path, catalogue: Catalogue) -> Script:
             contents.append((place, content))
     if not contents:
         raise BadInput(f"{path} is empty; expected an utterance or a message on each line")
-    return script_of(contents, path.parent, catalogue)
+    return script_of(contents, path.parent, wardrobe)
 
 
-def script_of(contents: Sequence[tuple[str, object]], folder: Path, catalogue: Catalogue) -> Script:
+def script_of(contents: Sequence[tuple[str, object]], folder: Path, wardrobe: Wardrobe) -> Script:
     """From messages as parsed JSON, each with the place that an error should name."""
     placed: list[tuple[int, str, Message]] = []
     notes, tick = [], 0
@@ -69,7 +69,7 @@ def script_of(contents: Sequence[tuple[str, object]], folder: Path, catalogue: C
     ids = frozenset(m.id for _, _, m in placed if isinstance(m, Say | AudioPiece) and m.id)
     last_pieces = {m.id: m for _, _, m in placed if isinstance(m, AudioPiece)}
     transcribed = frozenset(m.id for _, _, m in placed if isinstance(m, TextPiece))
-    reception = Reception(catalogue, folder, ids, frozenset(last_pieces), transcribed)
+    reception = Reception(wardrobe, folder, Foresight(ids, frozenset(last_pieces), transcribed))
     arrivals: list[tuple[int, Delivered]] = []
     for index, (tick, place, message) in enumerate(placed):
         if isinstance(message, AudioPiece) and last_pieces[message.id] is message:

@@ -35,10 +35,15 @@ def past_motions(
     last: int | None,
     since_ms: int | None = None,
     until_ms: int | None = None,
+    before: str | None = None,
     gestures: bool = False,
 ) -> list[MotionRecord]:
-    """The `last` that started within the times given, oldest first."""
-    bounds = {"decisions.wall_ms >= ?": since_ms, "decisions.wall_ms <= ?": until_ms}
+    """The `last` that started within the times given and `before` a motion, oldest first."""
+    bounds = {
+        "decisions.wall_ms >= ?": since_ms,
+        "decisions.wall_ms <= ?": until_ms,
+        "decisions.position < (SELECT position FROM decisions WHERE motion_id = ?)": before,
+    }
     given = {clause: ms for clause, ms in bounds.items() if ms is not None}
     where = " AND ".join(["1" if gestures else "cause = 'speech'", *given])
     return _select(views, where, *given.values(), -1 if last is None else last)[::-1]

@@ -18,7 +18,7 @@ from bunraku.events.decisions import (
     PlanMissed,
 )
 from bunraku.events.entry import Entry, timestamp
-from bunraku.events.inputs import PlanFailed, SessionStarted, SoundFailed
+from bunraku.events.inputs import ModelSwitched, PlanFailed, SessionStarted, SoundFailed
 from bunraku.motion.ticks import to_ticks
 from bunraku.store.log import Place
 
@@ -51,6 +51,7 @@ TABLES: Mapping[str, Mapping[str, type]] = {
         "last_wall_ms": int,
     },
     "checkpoints": _EVERY_ROW,
+    "switches": _EVERY_ROW | {"model_id": str, "profile_version": str},
     "decisions": _EVERY_ROW
     | {
         "motion_id": str,
@@ -87,6 +88,7 @@ INDEXES = (
 )
 PROJECTED = (
     SessionStarted,
+    ModelSwitched,
     CheckpointTaken,
     IntentChosen,
     ClipAccepted,
@@ -113,6 +115,9 @@ def rows_for(place: Place, entry: Entry) -> Iterator[tuple[str, Row]]:
                 "validator_version": versions.validator,
                 "mixer_version": versions.mixer,
             }  # fmt: skip
+        case ModelSwitched(profile=profile):
+            names = {"model_id": profile.model_id, "profile_version": profile.profile_version}
+            yield "switches", row | names
         case CheckpointTaken():
             yield "checkpoints", row
         case IntentChosen(intent=intent):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from bunraku.errors import BadInput, CheckFailed
 from bunraku.events.decisions import CheckpointTaken, Cued, SessionEnded
 from bunraku.events.entry import Entry
-from bunraku.events.inputs import SessionStarted
+from bunraku.events.inputs import ModelSwitched, SessionStarted
 from bunraku.motion.mixer import MIXER_VERSION, Deck, Frames
 from bunraku.motion.ticks import TICKS_PER_SECOND, to_ms
 from bunraku.projections.views import Views
@@ -59,6 +59,9 @@ class Replay:
                 yield from self._mix_until(entry.tick)
                 if isinstance(entry.event, Cued):
                     self.deck.cue(entry.event.cue)
+                elif isinstance(entry.event, ModelSwitched):
+                    self.session = entry.event.applied_to(self.session)
+                    self.deck.refit(entry.event.deck)
             except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError):
                 raise CheckFailed(f"{place}: it, or a cue before it, is damaged") from None
             if isinstance(entry.event, CheckpointTaken):
@@ -77,6 +80,7 @@ class Replay:
         ):
             version, entry = next(self._log.read(self.stretch.session_id, row["version"]))
             assert isinstance(entry.event, CheckpointTaken)
+            self.session = as_switched(views, self.session, version)
             self.deck = Deck(self.session.deck, entry.event.state, entry.tick)
             self.verified_tick, self._first_version = entry.tick, version + 1
 
@@ -94,3 +98,17 @@ class Replay:
                 f"{to_ms(self.deck.tick):,.0f} ms do not match their digest; the log is damaged"
             )
         self.verified_tick = self.deck.tick
+
+
+def as_switched(views: Views, session: SessionStarted, version: int) -> SessionStarted:
+    """The session with the model that it had at one of its events."""
+    for row in views.query(
+        "SELECT version FROM switches WHERE session_id = ? AND version < ? "
+        "ORDER BY version DESC LIMIT 1",
+        session.session_id,
+        version,
+    ):
+        _, entry = next(views.log.read(session.session_id, row["version"]))
+        assert isinstance(entry.event, ModelSwitched)
+        return entry.event.applied_to(session)
+    return session

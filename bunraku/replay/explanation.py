@@ -18,6 +18,7 @@ from bunraku.events.entry import OUTSIDE, Entry, Event, motion_of, timestamp
 from bunraku.events.inputs import (
     AttentionSet,
     LookSet,
+    ModelSwitched,
     OverrideSet,
     PlanAnswered,
     PlaybackReported,
@@ -38,7 +39,7 @@ from bunraku.motion.status import Status
 from bunraku.motion.ticks import TICKS_PER_SECOND, to_ms
 from bunraku.projections.history import MotionRecord
 from bunraku.projections.views import Views
-from bunraku.replay.exact import Replay
+from bunraku.replay.exact import Replay, as_switched
 from bunraku.replay.stretches import Stretch, stretches_between
 
 _AROUND_TICKS = 3 * TICKS_PER_SECOND
@@ -125,6 +126,7 @@ class MomentExplanation:
 def explain_motion(views: Views, motion: MotionRecord) -> MotionExplanation:
     session = Replay(views, Stretch(motion.session_id)).session
     (row,) = views.query("SELECT version FROM decisions WHERE motion_id = ?", motion.motion_id)
+    session = as_switched(views, session, row["version"])
     entries = (entry for _, entry in views.log.read(motion.session_id, row["version"]))
     same_tick = takewhile(lambda entry: entry.tick == motion.start_tick, entries)
     events = [entry.event for entry in same_tick if motion_of(entry.event) == motion.motion_id]
@@ -210,7 +212,7 @@ def explain_moment(views: Views, wall_ms: int) -> MomentExplanation:
 
 def _detail(event: Event) -> str:
     match event:
-        case SessionStarted():
+        case SessionStarted() | ModelSwitched():
             return event.profile.model_id
         case UtteranceReceived(passages=passages):
             return " ".join(words(passage.text) for passage in passages)

@@ -140,7 +140,7 @@ def test_play_books_sound_by_the_devices_clock_and_the_session_replays(monkeypat
     speaker, opened = FastSpeaker(), []
     monkeypatch.setattr(trio, "sleep", speaker.sleep)
     monkeypatch.setattr(
-        "bunraku.hosts.cli.performing.open_speaker", lambda name: opened.append(name) or speaker
+        "bunraku.hosts.performance.open_speaker", lambda name: opened.append(name) or speaker
     )
     script = write_script(
         at(0, "say", audio=write_bursts("a.wav", [(0, 9)], 9)), at(8000, "interrupt")

@@ -8,8 +8,15 @@ import typer
 
 from bunraku import __version__
 from bunraku.errors import BadInput, CheckFailed
-from bunraku.hosts.cli import looking_back, models, performing, planning
-from bunraku.hosts.cli.flags import OUTPUTS, PERFORMING, SOUNDING, with_bare_play, with_options
+from bunraku.hosts.cli import looking_back, models, performing, planning, serving
+from bunraku.hosts.cli.flags import (
+    OUTPUTS,
+    PERFORMING,
+    SERVING,
+    SOUNDING,
+    with_bare_flags,
+    with_options,
+)
 from bunraku.hosts.cli.printing import complain
 
 app = typer.Typer(
@@ -24,6 +31,8 @@ library = typer.Typer(help="Keep imported motions, to play on any model.", no_ar
 
 for _command in (performing.demo, performing.say, performing.perform):
     app.command()(with_options(_command, *PERFORMING, *OUTPUTS, *SOUNDING))
+app.command()(with_options(serving.serve, *SERVING, *PERFORMING, *SOUNDING, "frames"))
+app.command()(with_options(serving.schema))
 app.command()(with_options(planning.plan, "planner"))
 app.command()(with_options(looking_back.history, "log"))
 app.command()(with_options(looking_back.replay, "log", "model", *OUTPUTS))
@@ -55,7 +64,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(with_bare_play(sys.argv[1:]), prog_name="bunraku", windows_expand_args=False)
+        app(with_bare_flags(sys.argv[1:]), prog_name="bunraku", windows_expand_args=False)
     except (BadInput, CheckFailed) as error:
         complain("error", str(error))
         sys.exit(2 if isinstance(error, BadInput) else 1)

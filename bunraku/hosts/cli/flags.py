@@ -10,10 +10,11 @@ from typing import Annotated, Any
 import typer
 
 from bunraku.files import user_path
-from bunraku.hosts.options import choose_options
+from bunraku.hosts.options import DEFAULT_PORT, choose_options
 
 PERFORMING = ("log", "model", "profile", "voice", "planner", "driver", "seed", "intensity")
 SOUNDING = ("wav", "play", "audio_delay", "plan_wait_ms")
+SERVING = ("port", "stdio", "vts", "allow_origin", "allow_host", "web_libraries")
 OUTPUTS = ("frames", "motion3", "video", "plot")
 
 _EVERYWHERE = ("home", "settings", "json")
@@ -37,6 +38,12 @@ _FLAGS: dict[str, tuple[type, str, str]] = {
     "wav": (str, "FILE", "Write the mixed sound."),
     "play": (str, "[DEVICE]", "Sound it in real time, on the default device or a named one."),
     "audio_delay": (float, "MS", "How late the sound is heard, as on wireless headphones."),
+    "port": (int, "N", f"On loopback. 0 picks a free one. Default: {DEFAULT_PORT}."),
+    "stdio": (bool, "", "Speak JSON lines on standard input and output, and do not listen."),
+    "vts": (str, "[URL]", "Also drive VTube Studio."),
+    "allow_origin": (list[str], "ORIGIN", "Let pages from there connect. May be repeated."),
+    "allow_host": (list[str], "NAME", "Answer to that name too, as behind a proxy."),
+    "web_libraries": (str, "DIR|URLS", "The scripts with which the page draws a real model."),
     "log": (str, "PATH|off", "The event log. Default: log.sqlite in the home folder."),
     "home": (str, "DIR", "Where the log, profiles and library live. Default: BUNRAKU_HOME."),
     "settings": (Path, "FILE", "Options in TOML. Default: settings.toml in the home folder."),
@@ -44,12 +51,14 @@ _FLAGS: dict[str, tuple[type, str, str]] = {
 }
 
 
-def with_bare_play(arguments: list[str]) -> list[str]:
+def with_bare_flags(arguments: list[str]) -> list[str]:
     """Typer has no option whose value may be left out, so a bare `--play` gets an empty one."""
     end = arguments.index("--") if "--" in arguments else len(arguments)
     following = [*arguments[1:], "-"]
     return [
-        "--play=" if word == "--play" and index < end and following[index].startswith("-") else word
+        f"{word}="
+        if word in ("--play", "--vts") and index < end and following[index].startswith("-")
+        else word
         for index, word in enumerate(arguments)
     ]
 

@@ -12,8 +12,8 @@ from bunraku import wire
 from bunraku.errors import BadInput, CheckFailed
 from bunraku.events.inputs import SessionStarted, UtteranceReceived
 from bunraku.events.private import words
+from bunraku.hosts import wording
 from bunraku.hosts.casting import fitted
-from bunraku.hosts.cli import wording
 from bunraku.hosts.cli.printing import Printer, motion_line
 from bunraku.hosts.options import Options
 from bunraku.hosts.outputs import Outputs, output_paths, writing

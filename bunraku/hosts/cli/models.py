@@ -10,8 +10,8 @@ from attrs import evolve
 from bunraku import wire
 from bunraku.errors import BadInput, CheckFailed, either
 from bunraku.files import make_folder, replacing, user_path
+from bunraku.hosts import wording
 from bunraku.hosts.casting import fitted, library_of, saved_profile
-from bunraku.hosts.cli import wording
 from bunraku.hosts.cli.printing import Printer
 from bunraku.hosts.options import Options
 from bunraku.hosts.outputs import output_paths
@@ -23,7 +23,6 @@ from bunraku.live2d.motions.portable import PortableMotion
 from bunraku.live2d.motions.retargeting import Compatibility, compatibility, retarget
 from bunraku.live2d.profiles import Fit, fit_model, save_profile
 from bunraku.motion.intent import Intent
-from bunraku.motion.primitives import PRIMITIVES, canonical
 
 MotionFile = Annotated[
     Path, typer.Argument(metavar="MOTION", help="A .motion3.json, a .mtn or a portable motion.")
@@ -37,7 +36,6 @@ Origin = Annotated[
     ),
 ]
 
-_LONGEST_NAME = 160
 _MOST_NAMED = 8
 
 
@@ -134,14 +132,7 @@ def add_to_library(
     if not portable.curves and not portable.facts.features:
         raise _nothing_imported(motion, origin, losses)
     name = portable.facts.name if name is None else name.strip()
-    if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
-        raise BadInput(
-            f"--name is {wire.shown(name)}; expected 1 to {_LONGEST_NAME} printable characters"
-        )
-    if canonical(name.casefold()) in PRIMITIVES:
-        raise BadInput(f'"{name}" is a built-in primitive; give the motion another --name')
-    if library.find(name) and not replace:
-        raise BadInput(f'the library already has "{name}"; give another --name, or --replace it')
+    library.check_name(name, replace=replace)
     facts = evolve(portable.facts, name=name, intent=intent or portable.facts.intent)
     report = compatibility(portable, _target(options))
     body = (

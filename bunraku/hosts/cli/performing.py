@@ -13,19 +13,17 @@ from bunraku.actors.session import new_session
 from bunraku.errors import BadInput, CheckFailed
 from bunraku.files import free_name, user_path
 from bunraku.hosts import performance
-from bunraku.hosts.casting import cast_character
+from bunraku.hosts.casting import Wardrobe, cast_character
 from bunraku.hosts.cli.printing import Printer
 from bunraku.hosts.options import Options
 from bunraku.hosts.outputs import output_paths, writing
 from bunraku.hosts.reports import Error
 from bunraku.hosts.scripts import Script, read_script, script_of
-from bunraku.live2d.motions.catalogue import Catalogue
 from bunraku.motion.intent import Emotion, Intent
 from bunraku.motion.ticks import TICKS_PER_SECOND
 from bunraku.projections.views import Views
 from bunraku.replay.exact import Replay
 from bunraku.replay.stretches import Stretch
-from bunraku.speech.speaker import NoSpeaker, Speaker, open_speaker
 from bunraku.store.log import Log
 
 
@@ -51,7 +49,7 @@ def demo(options: Options) -> None:
             )
 
     with resources.as_file(resources.files("bunraku.hosts") / "demo.jsonl") as script:
-        _run(options, lambda catalogue: read_script(script, catalogue), script, replay)
+        _run(options, lambda wardrobe: read_script(script, wardrobe), script, replay)
 
 
 def say(
@@ -72,7 +70,7 @@ def say(
         "emotion": emotion,
     }
     message = {"type": "say"} | {key: str(value) for key, value in fields.items() if value}
-    _run(options, lambda catalogue: script_of([("say", message)], Path(), catalogue), audio)
+    _run(options, lambda wardrobe: script_of([("say", message)], Path(), wardrobe), audio)
 
 
 def perform(
@@ -86,19 +84,19 @@ def perform(
 ) -> None:
     """Run a script on the virtual clock, as fast as it can."""
     script = user_path(script)
-    _run(options, lambda catalogue: read_script(script, catalogue), script)
+    _run(options, lambda wardrobe: read_script(script, wardrobe), script)
 
 
 def _run(
     options: Options,
-    read: Callable[[Catalogue], Script],
+    read: Callable[[Wardrobe], Script],
     source: Path | None,
     afterwards: Callable[[Log, str], None] | None = None,
 ) -> None:
     """Whatever can be wrong with the input is found before the log is opened."""
     printer = Printer(options.json)
     casting = cast_character(options)
-    script = read(casting.catalogue)
+    script = read(Wardrobe(options, casting))
     paths = output_paths(options, [source])
     printer.warn(*casting.notes, *script.notes)
     session = new_session(casting.character, options.seed, options.intensity, options.audio_delay)
@@ -107,13 +105,14 @@ def _run(
             log = stack.enter_context(options.open_log())
             outputs.rig, outputs.fit = session.deck.rig, casting.fit
             spectator = performance.Spectator(
-                session.session_id, outputs.footage, printer.report, printer.warn
+                session, outputs.footage, printer.report, printer.warn
             )
             show = (script, session, casting.character, log, spectator)
             if options.play is None:
                 performance.perform(*show)
             else:
-                performance.perform_aloud(*show, _speaker(options.play, stack, printer))
+                speaker = performance.speaker_for(options.play, stack.enter_context, printer.warn)
+                performance.perform_aloud(*show, speaker)
         frames = outputs.footage.frame_count
         printer.tell(
             "",
@@ -128,11 +127,3 @@ def _run(
             raise CheckFailed(message)
         if afterwards:
             afterwards(log, session.session_id)
-
-
-def _speaker(device: str, stack: ExitStack, printer: Printer) -> Speaker | None:
-    try:
-        return stack.enter_context(open_speaker(device or None))
-    except NoSpeaker as error:
-        printer.warn(f"performing in silence: {error}")
-        return None

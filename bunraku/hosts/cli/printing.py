@@ -11,6 +11,8 @@ from bunraku.hosts.reports import Error, Finished, Motion, Report, json_line
 
 # What a character says must not be able to move the cursor or recolour the terminal.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# A service runs for days, and a host that never reads standard error would block it when full.
+_MOST_WARNINGS = 200
 
 
 def complain(level: str, message: str) -> None:
@@ -36,7 +38,7 @@ class Printer:
 
     def warn(self, *messages: str) -> None:
         for message in messages:
-            if message not in self._warned:
+            if message not in self._warned and len(self._warned) < _MOST_WARNINGS:
                 self._warned.add(message)
                 complain("warning", message)
 

@@ -33,7 +33,7 @@ class PlanCache:
     def __init__(self, path: Path | None = None, owner: str = "", versions: str = "") -> None:
         self._path, self._owner, self._versions = path, owner, versions
         self._answers: dict[str, str] = {}
-        self._unsaved: dict[str, tuple[str, int]] = {}
+        self._unsaved: dict[str, tuple[str, str, str, int]] = {}
         self._lock = threading.Lock()
         self._on_file(self._load)
 
@@ -51,6 +51,10 @@ class PlanCache:
     def keep(self, query: Query, answer: Answer) -> None:
         written = [wire.unstructure(answer.intent), [astuple(w) for w in answer.weighed]]
         self._touch(self._key(query), json.dumps(written, separators=(",", ":")))
+
+    def relabel(self, owner: str, versions: str) -> None:
+        """What is kept under other labels is no longer found, and ages out."""
+        self._owner, self._versions = owner, versions
 
     @property
     def unsaved(self) -> bool:
@@ -70,7 +74,7 @@ class PlanCache:
             self._answers.pop(key, None)
             self._answers[key] = written
             if self._path:
-                self._unsaved[key] = written, time.time_ns()
+                self._unsaved[key] = self._owner, self._versions, written, time.time_ns()
             while len(self._answers) > MOST_ANSWERS:
                 oldest = next(iter(self._answers))
                 del self._answers[oldest]
@@ -85,7 +89,7 @@ class PlanCache:
     def _write(self, db: sqlite3.Connection) -> None:
         with self._lock:
             unsaved, self._unsaved = self._unsaved, {}
-        rows = [(key, self._owner, self._versions, *rest) for key, rest in unsaved.items()]
+        rows = [(key, *rest) for key, rest in unsaved.items()]
         db.executemany("REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", rows)
         newest = "SELECT key FROM answers ORDER BY used DESC LIMIT ?"
         db.execute(f"DELETE FROM answers WHERE key NOT IN ({newest})", (MOST_ANSWERS,))

@@ -13,6 +13,9 @@ from bunraku.live2d.motions.importing import LARGEST_MOTION_FILE
 from bunraku.live2d.motions.portable import PortableMotion, PortableMotionAsset
 from bunraku.motion.intent import Intent
 from bunraku.motion.pose import Channel
+from bunraku.motion.primitives import PRIMITIVES, canonical
+
+_LONGEST_NAME = 160
 
 
 @frozen
@@ -35,6 +38,18 @@ class Library:
         with replacing(path) as file:
             file.write(json.dumps(wire.unstructure(motion.asset()), ensure_ascii=False).encode())
         return path
+
+    def check_name(self, name: str, *, replace: bool) -> None:
+        if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
+            raise BadInput(
+                f"--name is {wire.shown(name)}; expected 1 to {_LONGEST_NAME} printable characters"
+            )
+        if canonical(name.casefold()) in PRIMITIVES:
+            raise BadInput(f'"{name}" is a built-in primitive; give the motion another --name')
+        if self.find(name) and not replace:
+            raise BadInput(
+                f'the library already has "{name}"; give another --name, or --replace it'
+            )
 
     def contents(self) -> tuple[dict[Path, Listing], list[str]]:
         """The motions by file, and a note on each file that is none: it must not stop the rest."""

@@ -22,7 +22,7 @@ _SMILE = Channel.MOUTH_SMILE.column
 
 @frozen
 class DeckSetup:
-    """What stays the same for a session. Limits are by channel, in steps a tick."""
+    """What changes only with the model. Limits are by channel, in steps a tick."""
 
     seed: int
     liveliness: int
@@ -52,14 +52,17 @@ class Deck:
     """`tick` is the first one not yet mixed, at which any cue takes effect."""
 
     def __init__(self, setup: DeckSetup, state: DeckState | None = None, tick: int = 0) -> None:
-        self.setup = setup
+        self._set_up(setup)
         self.tick = tick
         self.limited_ticks = np.zeros(len(CHANNELS), np.int64)
         self._state = state.copy() if state else DeckState()
-        self._speeds = np.array(setup.speeds, np.int64)
-        self._accelerations = np.array(setup.accelerations, np.int64)
         self._digest = hashlib.sha256()
         self._gesture = np.array([_NEUTRAL, _NEUTRAL], np.int64)
+
+    def refit(self, setup: DeckSetup) -> None:
+        """The pose carries on. The old rig's expressions go, and the seed stays."""
+        self._set_up(evolve(setup, seed=self.setup.seed))
+        self._state.fades = Fades()
 
     def cue(self, cue: Cue) -> None:
         state = self._state
@@ -106,6 +109,11 @@ class Deck:
         last_tick = max(state.layers.last_end(), state.handover.ends_at, state.fades.ends_at)
         handing_over = _numbers(state.layers.owners(self.tick)) != state.handover.owners
         return self.tick > last_tick and not handing_over
+
+    def _set_up(self, setup: DeckSetup) -> None:
+        self.setup = setup
+        self._speeds = np.array(setup.speeds, np.int64)
+        self._accelerations = np.array(setup.accelerations, np.int64)
 
     def _mix_until(self, end: int) -> tuple[Steps, Steps]:
         """The pose, and the vowels' shares."""

@@ -1,0 +1,77 @@
+"""The commands for hosts that drive a live stage: `serve` and `schema`."""
+
+import json
+import signal
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import trio
+
+from bunraku.errors import CheckFailed
+from bunraku.hosts.cli.printing import Printer, complain
+from bunraku.hosts.live.house import House, open_house
+from bunraku.hosts.options import Options
+from bunraku.hosts.performance import run_trio
+from bunraku.hosts.reports import Ready
+from bunraku.hosts.schema import messages_schema
+
+_STOPS = [
+    getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, n)
+]
+
+
+def serve(options: Options) -> None:
+    """Perform live, for a socket, a pipe, the web page or VTube Studio, until stopped."""
+    # Late, because other commands should start without loading a web server.
+    from bunraku.hosts.service import listening, stdio
+
+    printer = Printer(options.json or options.stdio)
+    drive_vts = None if options.vts is None else _vts_driver(options)
+    attend: Callable[[House], Awaitable[None]] = stdio.serve_stdio
+    if not options.stdio:
+        venue = listening.booked(options)
+        attend = partial(listening.serve_http, venue=venue, started=partial(_announce, printer))
+
+    async def run() -> None:
+        with trio.open_signal_receiver(*_STOPS) as signals:
+            async with open_house(options, printer.warn) as house, trio.open_nursery() as nursery:
+
+                async def stop() -> None:
+                    await anext(signals)
+                    await house.door.end()
+
+                nursery.start_soon(stop)
+                if drive_vts:
+                    nursery.start_soon(drive_vts, house)
+                await attend(house)
+                nursery.cancel_scope.cancel()
+        if failure := house.broadcast.spectator.failure:
+            raise CheckFailed(f"the performance went on, but recording stopped: {failure}")
+        printer.tell(f"Session {house.broadcast.ready().session_id} is closed.")
+
+    run_trio(run)
+
+
+def _vts_driver(options: Options) -> Callable[[House], Awaitable[None]]:
+    from bunraku.hosts.vts import DEFAULT_URL, checked_url, drive_vts
+
+    url, token = checked_url(options.vts or DEFAULT_URL), options.home_folder / "vts-token.json"
+    return lambda house: drive_vts(house, url, token, partial(complain, "vts"))
+
+
+def schema(options: Options) -> None:
+    """Print the JSON Schema of the messages."""
+    print(json.dumps(messages_schema(), indent=None if options.json else 1))
+
+
+def _announce(printer: Printer, ready: Ready) -> None:
+    assert ready.url is not None
+    address = ready.url.replace("/?", "/messages?")
+    lines = [
+        f"Session {ready.session_id}: model {ready.model.id}, voice {ready.voice}. Ctrl-C ends it.",
+        f"Page     {ready.url}",
+        f"OBS      {ready.overlay_url}",
+        f"Socket   {ready.socket}",
+        f"POST     {address}",
+    ]
+    printer.result(ready.type, ready, lines)

@@ -1,0 +1,185 @@
+"""Lets hosts' messages in to a live stage: one at a time, within its limits, and with an `ack`."""
+
+from collections.abc import Callable, Iterator
+
+import trio
+from attrs import Factory, define, evolve
+
+from bunraku import wire
+from bunraku.actors.clocks import Feed
+from bunraku.actors.ears import SoundPiece
+from bunraku.actors.journal import Journal
+from bunraku.actors.stage import Arrival, Delivered
+from bunraku.errors import BadInput, StageClosed, either
+from bunraku.events.inputs import EndRequested, ModelSwitched, TextStreamed, UtteranceReceived
+from bunraku.events.private import Private, words
+from bunraku.files import MIB
+from bunraku.hosts import messages
+from bunraku.hosts.reception import Reception
+from bunraku.hosts.reports import Ack
+
+MOST_QUEUED = 100
+MOST_QUEUED_SOUND = 256 * MIB
+
+_MOST_UNACKNOWLEDGED = 256
+# Reading a longer text in one go would hold up the frames.
+_LONGEST_PIECE = 1000
+
+# Set once a message is on the stage, and what to call with whether it was then recorded.
+_Receipt = tuple[trio.Event, Callable[[bool], None]]
+
+
+class Refused(BadInput):
+    """A well-formed message that this sender may not send, or not now."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+@define
+class Door:
+    """A sender that outruns the stage or the disk is made to wait, and loses nothing."""
+
+    reception: Reception
+    feed: Feed
+    warn: Callable[[str], None]
+    _queued: dict[str, int] = Factory(dict)
+    _closed: bool = False
+    _drained: trio.Event = Factory(trio.Event)
+    _lock: trio.StrictFIFOLock = Factory(trio.StrictFIFOLock)
+    _receipts: tuple[trio.MemorySendChannel[_Receipt], trio.MemoryReceiveChannel[_Receipt]] = (
+        Factory(lambda: trio.open_memory_channel[_Receipt](_MOST_UNACKNOWLEDGED))
+    )
+
+    async def admit(
+        self, content: object, acknowledge: Callable[[Ack], None], *, trusted: bool
+    ) -> str | None:
+        """The id that the message has or was given. Only a `trusted` sender may name files."""
+        message, notes = messages.read_message(content)
+        if message is None:
+            return None
+        if not trusted:
+            self._forbid_files(message)
+        async with self._lock:
+            if not self.feed.open:
+                raise StageClosed("the session has ended")
+            # Once a message is taken its id is used up, so it must reach the stage.
+            with trio.CancelScope(shield=True):
+                name = await self._take(message)
+            for note in (*notes, *self.reception.take_notes()):
+                self.warn(note)
+            ack = Ack(name, message.seq)
+            await self._receipt(lambda kept: acknowledge(ack) if kept and ack != Ack() else None)
+        return name
+
+    async def change(self, work: Callable[[], ModelSwitched]) -> None:
+        """Have the stage take up what `work` does to the wardrobe."""
+        async with self._lock:
+            with trio.CancelScope(shield=True):
+                self.feed.add(Arrival(await trio.to_thread.run_sync(work)))
+
+    async def settled(self) -> None:
+        """Wait until all that has been admitted is acknowledged, or never will be."""
+        done = trio.Event()
+        async with self._lock:
+            if self._closed:
+                await self._drained.wait()
+                return
+            await self._receipt(lambda _: done.set())
+        await done.wait()
+
+    async def end(self) -> None:
+        async with self._lock:
+            if self.feed.open:
+                self.feed.open = False
+                self.feed.add(Arrival(EndRequested()))
+
+    def is_queued(self, utterance_id: str) -> bool:
+        return utterance_id in self._queued
+
+    def finished(self, utterance_id: str) -> None:
+        self._queued.pop(utterance_id, None)
+
+    async def acknowledge(self, journal: Journal) -> None:
+        """Runs until `close`."""
+        async for taken, acknowledge in self._receipts[1]:
+            await taken.wait()
+            await journal.caught_up()
+            acknowledge(journal.failure is None)
+        self._drained.set()
+
+    async def close(self) -> None:
+        """After the stage has ended. Nothing but receipts can be left in the feed."""
+        self.feed.open, self._closed = False, True
+        for _, item in self.feed.coming:
+            if isinstance(item, trio.Event):
+                item.set()
+        async with self._lock:
+            self._receipts[0].close()
+
+    async def _receipt(self, then: Callable[[bool], None]) -> None:
+        taken = trio.Event()
+        self.feed.add(taken)
+        if self._closed:
+            taken.set()
+        await self._receipts[0].send((taken, then))
+
+    def _forbid_files(self, message: messages.Message) -> None:
+        if isinstance(message, messages.Say) and message.audio is not None:
+            raise Refused(
+                "forbidden", '"audio" is a path, which is refused here; use "audioBase64"'
+            )
+        named = self.reception.wardrobe.named()
+        if isinstance(message, messages.SwitchModel) and message.path not in (
+            *named,
+            *named.values(),
+        ):
+            expected = f"expected a model named in the settings: {either(named)}"
+            raise Refused("forbidden", f'"path" is {wire.shown(message.path)}; {expected}')
+
+    async def _take(self, message: messages.Message) -> str | None:
+        name: str | None = getattr(message, "id", None)
+        sound = getattr(message, "audio_base64", None) or getattr(message, "pcm_base64", "")
+        begins = isinstance(message, messages.Say | messages.AudioPiece)
+        if begins and not self.reception.knows(name) and len(self._queued) >= MOST_QUEUED:
+            raise Refused("queue_full", f"{MOST_QUEUED} utterances are waiting, which is the limit")
+        if sound and sum(self._queued.values()) + len(sound) > MOST_QUEUED_SOUND:
+            raise Refused("queue_full", f"over {MOST_QUEUED_SOUND // MIB} MiB of sound is waiting")
+        reads = isinstance(message, messages.Play | messages.SwitchModel) or len(sound) > 100_000
+        if reads or (isinstance(message, messages.Say) and (sound or message.audio)):
+            admitted = await trio.to_thread.run_sync(self.reception.admit, message)
+        else:
+            admitted = self.reception.admit(message)
+        for whole in admitted:
+            if isinstance(whole, Arrival) and isinstance(whole.event, UtteranceReceived):
+                name = whole.event.utterance_id
+                self._queued[name] = 0
+            for delivered in _in_pieces(whole):
+                self.feed.add(delivered)
+        if name in self._queued:
+            self._queued[name] += len(sound)
+        self.feed.open &= not isinstance(message, messages.End)
+        return name
+
+
+def _in_pieces(delivered: Delivered) -> Iterator[Delivered]:
+    event = None if isinstance(delivered, SoundPiece) else delivered.event
+    if isinstance(event, TextStreamed) and len(text := words(event.text)) > _LONGEST_PIECE:
+        final = event.final
+    elif (
+        isinstance(event, UtteranceReceived)
+        and len(event.passages) == 1
+        and len(text := words(event.passages[0].text)) > 4 * _LONGEST_PIECE
+    ):
+        assert isinstance(delivered, Arrival)
+        empty, final = evolve(event.passages[0], text=Private("")), True
+        yield evolve(delivered, event=evolve(event, passages=(empty,), open=True))
+    else:
+        yield delivered
+        return
+    for start in range(0, len(text), _LONGEST_PIECE):
+        end = start + _LONGEST_PIECE
+        yield Arrival(
+            TextStreamed(event.utterance_id, Private(text[start:end]), final and end >= len(text))
+        )

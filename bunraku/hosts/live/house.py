@@ -1,0 +1,119 @@
+"""Opens a live session with all that it needs, and closes it whole however it is left."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+import trio
+from attrs import frozen
+
+from bunraku.actors.clocks import Feed, RealTime, real_wall_ms, run_live
+from bunraku.actors.session import new_session
+from bunraku.actors.stage import Audience, raise_curtain
+from bunraku.hosts.casting import Wardrobe, cast_character
+from bunraku.hosts.live.broadcast import Broadcast
+from bunraku.hosts.live.door import Door
+from bunraku.hosts.live.frame import Frame
+from bunraku.hosts.options import Options
+from bunraku.hosts.outputs import output_paths, writing
+from bunraku.hosts.performance import Spectator, lone, speaker_for
+from bunraku.hosts.playing import Playing
+from bunraku.hosts.reception import Reception
+from bunraku.hosts.reports import Error, Finished, Report
+from bunraku.live2d.profiles import Fit
+from bunraku.store.log import Log
+
+
+@frozen
+class House:
+    """`ended` is set once the session is closed and written, and every listener has been told."""
+
+    wardrobe: Wardrobe
+    log: Log
+    door: Door
+    broadcast: Broadcast
+    ended: trio.Event
+
+    @property
+    def fit(self) -> Fit | None:
+        return self.wardrobe.casting.fit
+
+    @property
+    def expression(self) -> str | None:
+        return self.broadcast.expression
+
+    @property
+    def emotion(self) -> str:
+        return self.broadcast.emotion
+
+    async def next_frame(self) -> Frame:
+        return await self.broadcast.next_frame()
+
+
+@asynccontextmanager
+async def open_house(options: Options, warn: Callable[[str], None]) -> AsyncIterator[House]:
+    """It is entered after the first frame, and leaving it is an `end`."""
+    try:
+        async with AsyncExitStack() as stack:
+            yield await _opened(options, warn, stack)
+    except BaseExceptionGroup as group:
+        raise (cause := lone(group)) from cause.__cause__
+
+
+async def _opened(options: Options, warn: Callable[[str], None], stack: AsyncExitStack) -> House:
+    casting = await trio.to_thread.run_sync(cast_character, options)
+    for note in casting.notes:
+        warn(note)
+    session = new_session(casting.character, options.seed, options.intensity, options.audio_delay)
+    outputs = stack.enter_context(writing(output_paths(options, []), warn))
+    outputs.rig, outputs.fit = session.deck.rig, casting.fit
+    log = stack.enter_context(await trio.to_thread.run_sync(options.open_log))
+    wardrobe = Wardrobe(options, casting)
+    door = Door(Reception(wardrobe, Path()), Feed(open=True), warn)
+
+    def follow(report: Report) -> None:
+        if isinstance(report, Finished):
+            door.finished(report.utterance_id)
+        elif isinstance(report, Error):
+            warn(report.message)
+        broadcast.tell(report)
+
+    broadcast = Broadcast(Spectator(session, outputs.footage, follow, warn))
+    house = House(wardrobe, log, door, broadcast, trio.Event())
+    speaker = None if options.play is None else speaker_for(options.play, stack.enter_context, warn)
+    clock = RealTime(speaker.now) if speaker else RealTime()
+    audience: Audience = broadcast
+    if speaker:
+        audience = Playing(broadcast, speaker, clock, speaker.lead_s, options.audio_delay / 1000)
+
+    async def run(task_status: trio.TaskStatus[None]) -> None:
+        # Only an `end` stops it, so that a cancelled host's last messages still count.
+        with trio.CancelScope(shield=True):
+            try:
+                async with trio.open_nursery() as receipts:
+                    curtain = raise_curtain(session, log, casting.character, audience, real_wall_ms)
+                    try:
+                        async with curtain as stage:
+                            broadcast.stage = stage
+                            receipts.start_soon(door.acknowledge, stage.journal)
+                            task_status.started()
+                            await run_live(stage, door.feed, clock)
+                    finally:
+                        await door.close()
+                if isinstance(audience, Playing):
+                    audience.finish()
+            finally:
+                broadcast.close()
+                house.ended.set()
+
+    nursery = await stack.enter_async_context(trio.open_nursery())
+    stack.push_async_callback(_end, house)
+    await nursery.start(run)
+    await broadcast.next_frame()
+    return house
+
+
+async def _end(house: House) -> None:
+    with trio.CancelScope(shield=True):
+        await house.door.end()
+        await house.ended.wait()

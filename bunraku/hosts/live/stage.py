@@ -1,0 +1,157 @@
+"""The stage that a trio program drives."""
+
+import logging
+import os
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+import trio
+
+from bunraku import wire
+from bunraku.errors import BadInput, either
+from bunraku.hosts.live.frame import Frame
+from bunraku.hosts.live.house import House, open_house
+from bunraku.hosts.live.listener import Listener
+from bunraku.hosts.options import Options, choose_options
+from bunraku.hosts.reports import Finished, Report
+
+Message = dict[str, Any]
+Place = str | os.PathLike[str]
+
+_logger = logging.getLogger("bunraku")
+_MOST_ENDINGS = 1000
+
+
+class StageOptions(TypedDict, total=False):
+    """The command line's options. What is left out comes from the settings file."""
+
+    model: Place | None
+    models: Mapping[str, str]
+    profile: Place | None
+    voice: str | None
+    voice_settings: Mapping[str, str | float]
+    planner: str
+    planner_settings: Mapping[str, str | float]
+    plan_wait_ms: float
+    driver: str
+    seed: int | None
+    intensity: float
+    play: str | bool | None
+    audio_delay: float
+    log: Place | None
+    home: Place | None
+    settings: Place | None
+    frames: Place | None
+    motion3: Place | None
+    video: Place | None
+    plot: Place | None
+    wav: Place | None
+
+
+class Stage:
+    """A character that is performing. `open_stage` makes one."""
+
+    def __init__(self, house: House, listener: Listener) -> None:
+        self._house, self._listener = house, listener
+        self._endings: dict[str, Message] = {}
+        self._waiting = trio.lowlevel.ParkingLot()
+        house.broadcast.on_report = self._note
+
+    async def say(self, text: str | None = None, **fields: Any) -> str:
+        """Queue an utterance, and return its id at once. `fields` are those of a `say` message."""
+        name = await self.send(say_message(text, fields))
+        assert name is not None
+        return name
+
+    async def send(self, message: Mapping[str, Any]) -> str | None:
+        """Send any message, and return the id that it has or was given. Raises `BadInput`."""
+        return await self._house.door.admit(dict(message), self._listener.put, trusted=True)
+
+    async def finished(self, utterance_id: str) -> Message:
+        """Wait for an utterance's `finished` message."""
+        while utterance_id not in self._endings:
+            if not self._house.door.is_queued(utterance_id):
+                raise BadInput(f"no recent utterance is {wire.shown(utterance_id)}")
+            await self._waiting.park()
+        await trio.lowlevel.checkpoint()
+        return self._endings[utterance_id]
+
+    def frame(self) -> Frame:
+        """The newest frame."""
+        return self._house.broadcast.frame
+
+    def frames(self) -> AsyncIterator[Frame]:
+        """Every frame from now to the session's end. A reader over 2 s behind loses the oldest."""
+        return _Frames(self._house)
+
+    def messages(self) -> AsyncIterator[Message]:
+        """All but frames, from `ready` on. Each is given once: a new loop goes on from the last."""
+        return _Messages(self._listener)
+
+    def _note(self, report: Report) -> None:
+        if isinstance(report, Finished):
+            self._endings[report.utterance_id] = as_message(report)
+            if len(self._endings) > _MOST_ENDINGS:
+                del self._endings[next(iter(self._endings))]
+            self._waiting.unpark_all()
+
+
+@asynccontextmanager
+async def open_stage(**options: Unpack[StageOptions]) -> AsyncIterator[Stage]:
+    """Run a session in real time. Leaving the block stops speech and closes the session."""
+    async with open_house(_chosen(options), _logger.warning) as house:
+        yield Stage(house, house.broadcast.join(Listener(frames=False)))
+
+
+def say_message(text: str | None, fields: Mapping[str, Any]) -> Message:
+    """Fields may be spelt as in Python, and a path need not be text."""
+    given = {wire.camel(key): value for key, value in {"text": text, **fields}.items()}
+    if isinstance(given.get("audio"), os.PathLike):
+        given["audio"] = os.fspath(given["audio"])
+    return {"type": "say", **{key: value for key, value in given.items() if value is not None}}
+
+
+def as_message(report: Report) -> Message:
+    return {"type": report.type, **wire.unstructure(report)}
+
+
+def _chosen(given: StageOptions) -> Options:
+    flags: dict[str, Any] = dict(given)
+    for name in flags.keys() - StageOptions.__annotations__.keys():
+        raise TypeError(
+            f'there is no option "{name}"; expected {either(StageOptions.__annotations__)}'
+        )
+    if isinstance(flags.get("play"), bool):
+        flags["play"] = "" if flags["play"] else None
+    settings = flags.pop("settings", None)
+    return choose_options(flags, settings and Path(settings))
+
+
+class _Frames:
+    """No generator, because one that is left by `break` is cleaned up only when it is collected."""
+
+    def __init__(self, house: House) -> None:
+        self._listener = house.broadcast.join(Listener(audio=False))
+
+    def __aiter__(self) -> "_Frames":
+        return self
+
+    async def __anext__(self) -> Frame:
+        while not isinstance(item := await anext(self._listener), Frame):
+            pass
+        return item
+
+
+class _Messages:
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+
+    def __aiter__(self) -> "_Messages":
+        return self
+
+    async def __anext__(self) -> Message:
+        report = await anext(self._listener)
+        assert not isinstance(report, Frame)
+        return as_message(report)

@@ -1,0 +1,1 @@
+"""`bunraku serve`: a live stage behind a socket, a pipe and a web page."""

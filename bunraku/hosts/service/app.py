@@ -1,0 +1,113 @@
+"""The service's routes."""
+
+import json
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import trio
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route, WebSocketRoute
+
+from bunraku import wire
+from bunraku.errors import BadInput, CheckFailed
+from bunraku.files import decode
+from bunraku.hosts.live.house import House
+from bunraku.hosts.reports import Error
+from bunraku.hosts.schema import messages_schema
+from bunraku.hosts.service.exchange import LARGEST_MESSAGE, TOO_LARGE
+from bunraku.hosts.service.files import Files
+from bunraku.hosts.service.guard import refusal
+from bunraku.hosts.service.sockets import Sockets, body_of
+from bunraku.hosts.service.workbench import Calibration, Preview, Upload, Workbench
+
+T = TypeVar("T")
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+_PAGES = {"/": "index.html", "/overlay": "overlay.html", "/workbench": "workbench.html"}
+
+
+def application(house: House, files: Files, origins: tuple[str, ...]) -> Starlette:
+    sockets = Sockets(house)
+    routes = [
+        WebSocketRoute("/socket", sockets.converse),
+        Route("/messages", sockets.post, methods=["POST"]),
+        Route("/schema.json", lambda _: _json(messages_schema())),
+        *(Route(path, lambda _, name=name: files.page(name)) for path, name in _PAGES.items()),
+        Route("/static/{name:path}", files.static),
+        Route("/files/{token}/model/{id}/{name:path}", files.model),
+        Route("/files/{token}/libraries/{name}", files.library),
+        *_workbench_routes(house, files),
+    ]
+    cors = Middleware(
+        CORSMiddleware, allow_origins=origins, allow_methods=["*"], allow_headers=["*"]
+    )
+    faults = dict.fromkeys((BadInput, CheckFailed, ClientDisconnect, HTTPException), _fault)
+    return Starlette(routes=routes, middleware=[cors], exception_handlers=faults)
+
+
+def _workbench_routes(house: House, files: Files) -> list[Route]:
+    # One job at a time, so that the workbench takes little from the frames.
+    bench, turns = Workbench(house), trio.CapacityLimiter(1)
+
+    async def answer(work: Callable[..., dict[str, Any]], *arguments: object) -> Response:
+        return await trio.to_thread.run_sync(lambda: _json(work(*arguments)), limiter=turns)
+
+    async def state(_: Request) -> Response:
+        return _json(bench.state() | {"libraries": files.library_urls()})
+
+    async def preview(request: Request) -> Response:
+        return await answer(bench.preview, await _body(request, Preview))
+
+    async def history(request: Request) -> Response:
+        return await answer(bench.history, request.query_params.get("before") or None)
+
+    async def motion(request: Request) -> Response:
+        return await answer(bench.motion, request.path_params["id"])
+
+    async def upload(request: Request) -> Response:
+        asked = await _body(request, Upload)
+        response = await answer(bench.imported, asked)
+        if asked.keep:
+            await house.door.change(bench.reload)
+        return response
+
+    async def profile(request: Request) -> Response:
+        if request.method == "PUT":
+            await house.door.change(partial(bench.save_profile, await _body(request, Calibration)))
+        return await answer(bench.profile)
+
+    return [
+        Route("/api/state", state),
+        Route("/api/preview", preview, methods=["POST"]),
+        Route("/api/history", history),
+        Route("/api/motions/{id}", motion),
+        Route("/api/import", upload, methods=["POST"]),
+        Route("/api/profile", profile, methods=["GET", "PUT"]),
+    ]
+
+
+async def _body(request: Request, kind: type[T]) -> T:
+    if len(body := await body_of(request, LARGEST_MESSAGE)) > LARGEST_MESSAGE:
+        raise HTTPException(413, TOO_LARGE.message)
+    return wire.structure(wire.parse_json(decode(body)), kind)
+
+
+def _json(body: object) -> Response:
+    return Response(
+        json.dumps(body), headers={"Cache-Control": "no-store"}, media_type="application/json"
+    )
+
+
+async def _fault(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        code = {404: "not_found", 413: TOO_LARGE.code}.get(error.status_code, "bad_request")
+        return refusal(error.status_code, Error(code, error.detail))
+    if isinstance(error, CheckFailed):
+        return refusal(500, Error("check_failed", str(error)))
+    return refusal(400, Error("bad_request", str(error)))

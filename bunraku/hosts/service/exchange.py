@@ -1,0 +1,50 @@
+"""One message from a client's bytes to the stage. Whatever is wrong with it becomes an `error`."""
+
+import logging
+from collections.abc import Callable
+
+from bunraku import wire
+from bunraku.errors import BadInput, StageClosed
+from bunraku.files import MIB, decode
+from bunraku.hosts.live.door import Door, Refused
+from bunraku.hosts.reports import Ack, Error
+
+LARGEST_MESSAGE = 16 * MIB
+TOO_LARGE = Error("too_large", f"the message is over the limit of {LARGEST_MESSAGE // MIB} MiB")
+
+_logger = logging.getLogger(__name__)
+
+
+async def take(
+    data: str | bytes, door: Door, acknowledge: Callable[[Ack], None], *, trusted: bool
+) -> Error | None:
+    if len(data) > LARGEST_MESSAGE:
+        return TOO_LARGE
+    try:
+        content = wire.parse_json(
+            decode(data) if isinstance(data, bytes) else data.lstrip("\ufeff")
+        )
+    except BadInput as error:
+        return Error("bad_json", str(error))
+    try:
+        await door.admit(content, acknowledge, trusted=trusted)
+    except BadInput as error:
+        code, message = error.code if isinstance(error, Refused) else "bad_message", str(error)
+    except StageClosed as error:
+        code, message = "session_ended", str(error)
+    except Exception as error:
+        _logger.exception("a message could not be taken")
+        code, message = "internal", f"the message could not be taken ({type(error).__name__})"
+    else:
+        return None
+    fields = content if isinstance(content, dict) else {}
+    name = fields.get("id")
+    known = name if isinstance(name, str) and len(name) <= 256 else None
+    return Error(code, message, id=known, seq=echoable(fields.get("seq")))
+
+
+def echoable(seq: object) -> wire.Seq | None:
+    try:
+        return wire.structure(seq, wire.Seq)  # type: ignore[arg-type]
+    except BadInput:
+        return None

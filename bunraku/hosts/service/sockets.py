@@ -1,0 +1,85 @@
+"""The protocol on a WebSocket, and one message of it in a POST."""
+
+from contextlib import suppress
+
+import trio
+from attrs import define
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from bunraku.hosts.live.house import House
+from bunraku.hosts.live.listener import Listener, as_json
+from bunraku.hosts.reports import Ack, Error
+from bunraku.hosts.service.exchange import LARGEST_MESSAGE, take
+from bunraku.hosts.service.guard import refusal
+
+MOST_CLIENTS = 64
+
+_STATUSES = {"forbidden": 403, "too_large": 413, "queue_full": 429, "session_ended": 503}
+
+
+@define
+class Sockets:
+    house: House
+    _clients: int = 0
+
+    async def converse(self, socket: WebSocket) -> None:
+        if self._clients >= MOST_CLIENTS:
+            await socket.receive()
+            error = Error("too_many_clients", f"{MOST_CLIENTS} are connected, which is the limit")
+            await socket.send_denial_response(refusal(503, error))
+            return
+        query = socket.query_params
+        listener = Listener(
+            frames=query.get("frames") != "0",
+            audio=query.get("audio") != "0",
+            layers=query.get("layers") == "1",
+        )
+        self._clients += 1
+        try:
+            await socket.accept()
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(_tell, self.house.broadcast.join(listener), socket)
+                await self._hear(socket, listener)
+                nursery.cancel_scope.cancel()
+        finally:
+            self._clients -= 1
+            listener.close()
+
+    async def post(self, request: Request) -> Response:
+        """It answers with the `ack`, and so only once the message is durable."""
+        acks: list[Ack] = []
+        body = await body_of(request, LARGEST_MESSAGE)
+        if error := await take(body, self.house.door, acks.append, trusted=False):
+            return refusal(_STATUSES.get(error.code, 400), error)
+        await self.house.door.settled()
+        if self.house.broadcast.spectator.failure:
+            message = "the message is performed, but recording has stopped"
+            return refusal(500, Error("recording_stopped", message))
+        return Response(as_json(acks[0] if acks else Ack()) + "\n", media_type="application/json")
+
+    async def _hear(self, socket: WebSocket, listener: Listener) -> None:
+        while (received := await socket.receive())["type"] == "websocket.receive":
+            data = received.get("text") or received.get("bytes") or ""
+            if error := await take(data, self.house.door, listener.put, trusted=False):
+                listener.put(error)
+            await trio.lowlevel.checkpoint()
+
+
+async def body_of(request: Request, limit: int) -> bytes:
+    """It stops reading as soon as it is over the limit."""
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            break
+    return bytes(body)
+
+
+async def _tell(listener: Listener, socket: WebSocket) -> None:
+    # Starlette raises RuntimeError for a socket that has closed meanwhile.
+    with suppress(OSError, RuntimeError, WebSocketDisconnect):
+        async for item in listener:
+            await socket.send_text(as_json(item))
+        await socket.close()

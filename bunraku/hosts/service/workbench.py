@@ -1,0 +1,175 @@
+"""What the page's workbench asks for. None of it is recorded, except a profile that is saved."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+from attrs import evolve, frozen
+
+from bunraku import wire
+from bunraku.errors import BadInput
+from bunraku.events.inputs import ModelSwitched
+from bunraku.files import file_name, make_folder, replacing, user_path
+from bunraku.hosts import messages, wording
+from bunraku.hosts.casting import Wardrobe, dressed, library_of, saved_profile
+from bunraku.hosts.live.house import House
+from bunraku.hosts.reception import from_base64
+from bunraku.hosts.reports import Motion
+from bunraku.hosts.service.previews import played, previewed, rows_of
+from bunraku.live2d.model import bare_name, standard_model
+from bunraku.live2d.motions.importing import import_motion
+from bunraku.live2d.motions.retargeting import compatibility
+from bunraku.live2d.profiles import fit_model
+from bunraku.motion.intent import Intent
+from bunraku.motion.mixer import Frames
+from bunraku.motion.pose import CHANNELS
+from bunraku.motion.primitives import PRIMITIVES
+from bunraku.projections.history import find_motion, past_motions
+from bunraku.projections.views import Views
+from bunraku.replay.exact import Replay
+from bunraku.replay.explanation import explain_motion
+from bunraku.replay.stretches import stretch_named
+from bunraku.wire import Between
+
+Body = dict[str, Any]
+
+_PAGE = 20
+
+
+@frozen
+class Preview:
+    message: Any
+    profile: Any = None
+
+
+@frozen
+class Upload:
+    name: Annotated[str, Between(1, 200)]
+    content_base64: str
+    keep: bool = False
+    intent: Intent | None = None
+
+
+@frozen
+class Calibration:
+    profile: Any
+
+
+@frozen
+class Workbench:
+    """Its methods block, and run in worker threads."""
+
+    house: House
+
+    def state(self) -> Body:
+        wardrobe, fit = self.house.wardrobe, self.house.fit
+        character, library = wardrobe.casting.character, wardrobe.casting.catalogue.library
+        own = fit.model.motions if fit else ()
+        return {
+            "voice": character.voice.name if character.voice else "none",
+            "planner": character.planner.name,
+            "channels": [{"name": c.value, "min": c.lowest, "max": 1} for c in CHANNELS],
+            "primitives": [
+                {"name": name, "usualMs": p.usual_ms, "usualIntensity": p.usual_intensity}
+                for name, p in PRIMITIVES.items()
+            ],
+            "motions": [*(m.name for m in library.values()), *(m.name for m in own if m.path)],
+            "intents": list(Intent),
+            "models": list(wardrobe.named()),
+        }
+
+    def preview(self, asked: Preview) -> Body:
+        wardrobe = self.house.wardrobe
+        message, _ = messages.read_message(asked.message)
+        if not isinstance(message, messages.Play) and not (
+            type(message) is messages.Say and message.audio is None
+        ):
+            raise BadInput('"message" must be a play, or a say without the path of a sound')
+        wardrobe = wardrobe if asked.profile is None else self._trying(asked.profile)
+        return {"frames": previewed(wardrobe, asked.message)}
+
+    def history(self, before: str | None) -> Body:
+        with Views(self.house.log) as views:
+            records = past_motions(views, last=_PAGE + 1, before=before)
+        motions = [{"type": "motion", **wire.unstructure(Motion.of(r))} for r in records[-_PAGE:]]
+        return {"motions": motions, "older": len(records) > _PAGE}
+
+    def motion(self, motion_id: str) -> Body:
+        with Views(self.house.log) as views:
+            if (record := find_motion(views, motion_id)) is None:
+                raise BadInput(f"the log has no motion {wire.shown(motion_id)}")
+            why = explain_motion(views, record)
+            replay = Replay(views, stretch_named(views, motion_id))
+            frames = rows_of(item for item in replay if isinstance(item, Frames))
+        lines = list(wording.motion_explained(why))
+        return {"frames": frames, "explanation": wire.unstructure(why), "lines": lines}
+
+    def imported(self, upload: Upload) -> Body:
+        stem = bare_name(upload.name)
+        suffix = ".mtn" if upload.name.lower().endswith(".mtn") else ".motion3.json"
+        with _draft(upload.name, file_name(stem) + suffix) as path:
+            path.write_bytes(from_base64(upload.content_base64))
+            portable, losses = import_motion(path, None)
+        if not portable.curves:
+            raise BadInput(f"{upload.name} has no curve for any channel of a standard model")
+        report = compatibility(portable, self.house.fit or fit_model(standard_model()))
+        facts = evolve(portable.facts, intent=upload.intent or portable.facts.intent)
+        if upload.keep:
+            library = library_of(self.house.wardrobe.options)
+            library.check_name(facts.name, replace=False)
+            library.add(evolve(portable, facts=facts))
+        return {
+            "name": facts.name,
+            "report": wire.unstructure(losses),
+            "compatibility": wire.unstructure(report),
+            "lines": [*wording.compatible(report), *wording.imported(losses)],
+            "frames": played(self.house.wardrobe, portable.playable()),
+        }
+
+    def profile(self) -> Body:
+        casting = self.house.wardrobe.casting
+        profile = wire.unstructure(casting.character.profile)
+        return {"profile": profile, "path": str(self._profile_path()), "notes": casting.notes}
+
+    def save_profile(self, calibration: Calibration) -> ModelSwitched:
+        """It is tried first, so that a bad one does not replace a good one."""
+        self._trying(calibration.profile)
+        make_folder((path := self._profile_path()).parent)
+        with replacing(path) as file:
+            file.write(_written(calibration.profile))
+        return self.reload()
+
+    def reload(self) -> ModelSwitched:
+        return self.house.wardrobe.wear(self.house.wardrobe.options)
+
+    def _profile_path(self) -> Path:
+        options, fit = self.house.wardrobe.options, self.house.fit
+        return (
+            user_path(options.profile)
+            if options.profile
+            else saved_profile(options, fit.model if fit else None)
+        )
+
+    def _trying(self, profile: object) -> Wardrobe:
+        wardrobe = self.house.wardrobe
+        with _draft("the profile", "profile.json") as path:
+            path.write_bytes(_written(profile))
+            options = evolve(wardrobe.options, profile=str(path))
+            return Wardrobe(options, dressed(wardrobe.casting.character, options))
+
+
+def _written(profile: object) -> bytes:
+    return (json.dumps(profile, indent=2, ensure_ascii=False) + "\n").encode(errors="replace")
+
+
+@contextmanager
+def _draft(title: str, name: str) -> Iterator[Path]:
+    """A file for our readers, whose errors then call it by `title`."""
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            yield Path(folder, name)
+        except BadInput as error:
+            raise BadInput(str(error).replace(str(Path(folder, name)), title)) from None
