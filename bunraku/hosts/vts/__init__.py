@@ -1,0 +1,13 @@
+"""Drive VTube Studio through its plugin API.
+
+`driver` keeps a `link` open and does the `login`. Three jobs then share the link: `injection`
+sends frames as the inputs that `wiring` works out, `expressions` switches expressions, and
+`onstage` follows which model is loaded. Only the first is needed. The others are refused or
+unanswered on some servers, and never hold up a frame.
+"""
+
+from bunraku.hosts.vts.address import DEFAULT_URL, checked_url
+from bunraku.hosts.vts.driver import drive_vts
+from bunraku.hosts.vts.show import Show
+
+__all__ = ["DEFAULT_URL", "Show", "checked_url", "drive_vts"]

@@ -1,0 +1,120 @@
+"""Switch our expression on and off in VTube Studio, and leave the user's own alone."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from typing import NoReturn
+
+import trio
+from attrs import Factory, define
+
+from bunraku import wire
+from bunraku.hosts.vts.link import Failed, Link
+from bunraku.hosts.vts.model_files import expression_file
+from bunraku.hosts.vts.notices import Notices
+from bunraku.hosts.vts.onstage import Onstage
+from bunraku.hosts.vts.protocol import Ask, Done, Expression, ExpressionList
+from bunraku.hosts.vts.show import Feed
+from bunraku.live2d.emotions import map_emotions
+from bunraku.live2d.model import Model, bare_name
+from bunraku.live2d.profiles import Fit
+from bunraku.motion.pose import Channel
+
+_FADE_S = 0.3
+_LOOK_S = 0.25
+_RETRY_S = 2.0
+
+
+@define
+class Expressions:
+    """Outlives a link. What is ours is kept by model, since VTube Studio can save it with one."""
+
+    _feed: Feed
+    _onstage: Onstage
+    _notices: Notices
+    _ours: dict[str | None, set[str]] = Factory(dict)
+    _model_id: str | None = None
+
+    @property
+    def showing(self) -> bool:
+        return bool(self._ours.get(self._model_id))
+
+    async def follow(self, link: Link) -> NoReturn:
+        shown, retry_at = None, math.inf
+        while True:
+            fit, show = self._onstage.fit, self._feed.show
+            wish = (id(fit), show.expression if fit else show.emotion, self._onstage.changes)
+            if wish == shown and trio.current_time() < retry_at:
+                await self._feed.wait(_LOOK_S)
+                continue
+            shown, retry_at = wish, math.inf
+            try:
+                listed = await self._list(link)
+                await self._switch(link, listed, self._choose(listed))
+            except Failed:
+                retry_at = trio.current_time() + _RETRY_S if self.showing else math.inf
+
+    async def clear(self, link: Link) -> None:
+        await self._switch(link, await self._list(link), None)
+
+    async def _list(self, link: Link) -> Sequence[Expression]:
+        """Asked before every switch, since the user's hotkeys change it unannounced."""
+        state = await link.ask(Ask.EXPRESSIONS, ExpressionList, {"details": False})
+        if not state.loaded:
+            raise Failed("no model")
+        self._model_id = state.model_id
+        return state.expressions
+
+    async def _switch(
+        self, link: Link, listed: Sequence[Expression], wanted: Expression | None
+    ) -> None:
+        ours = self._ours.setdefault(self._model_id, set())
+        ours &= {expression.file for expression in listed}
+        for file in sorted(ours - {wanted.file} if wanted else ours):
+            await _activate(link, file, active=False)
+            ours.discard(file)
+        if wanted and not wanted.active:
+            # Noted first, since the link may drop after the switch and before its reply.
+            ours.add(wanted.file)
+            try:
+                await _activate(link, wanted.file, active=True)
+            except Failed as failure:
+                if failure.error_id is not None:
+                    ours.discard(wanted.file)
+                raise
+
+    def _choose(self, listed: Sequence[Expression]) -> Expression | None:
+        fit, show = self._onstage.fit, self._feed.show
+        if fit is None:
+            by_file = {expression.file: expression for expression in listed}
+            names = Model(id="", parameters={}, expressions=dict.fromkeys(by_file, ()))
+            return next((by_file[f] for f in map_emotions(names).get(show.emotion, ())), None)
+        if (name := show.expression) is None:
+            return None
+        if _holds_mouth(fit, name):
+            self._notices.once(
+                f"the expression {wire.shown(name)} would stop lip-sync in VTube Studio, "
+                "so it is left off"
+            )
+            return None
+        by_stem = {_folded(bare_name(expression.file)): expression for expression in listed}
+        stems = (expression_file(fit.model, name), name)
+        found = next((by_stem[s] for s in map(_folded, stems) if s in by_stem), None)
+        if found is None:
+            self._notices.once(f"VTube Studio's model has no expression {wire.shown(name)}")
+        return found
+
+
+async def _activate(link: Link, file: str, *, active: bool) -> None:
+    data = {"expressionFile": file, "active": active, "fadeTime": _FADE_S}
+    await link.ask(Ask.ACTIVATE, Done, data)
+
+
+def _holds_mouth(fit: Fit, name: str) -> bool:
+    """There, an expression has the last word over tracking, and so over us."""
+    mouth = {*fit.profile.pose_parameter_map.get(Channel.MOUTH_OPEN, ())}
+    return any(c.id in mouth and c.scale == 0 for c in fit.model.expressions.get(name, ()))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

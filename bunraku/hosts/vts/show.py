@@ -1,0 +1,45 @@
+"""What the driver watches."""
+
+from typing import NoReturn, Protocol
+
+import trio
+from attrs import Factory, define
+
+from bunraku.hosts.live.frame import Frame
+from bunraku.live2d.profiles import Fit
+
+
+class Show(Protocol):
+    @property
+    def fit(self) -> Fit | None:
+        """None without a model. Another object after a switch of models."""
+
+    @property
+    def expression(self) -> str | None:
+        """The model's expression now: a key of `fit.model.expressions`."""
+
+    @property
+    def emotion(self) -> str:
+        """The emotion of her face now, which is "neutral" at rest."""
+
+    async def next_frame(self) -> Frame:
+        """Waits for the next frame, and never gives a backlog."""
+
+
+@define
+class Feed:
+    """The newest frame, for any number of readers."""
+
+    show: Show
+    frame: Frame | None = None
+    _arrived: trio.Event = Factory(trio.Event)
+
+    async def follow(self) -> NoReturn:
+        while True:
+            self.frame = await self.show.next_frame()
+            self._arrived.set()
+            self._arrived = trio.Event()
+
+    async def wait(self, at_most_s: float) -> None:
+        with trio.move_on_after(at_most_s):
+            await self._arrived.wait()
