@@ -104,8 +104,9 @@ class Studio:
                 async for _ in stream:
                     pass
             elif self.state != "down":
+                answer = self.state
                 await stream.receive_some()
-                await stream.send_all(self.state)
+                await stream.send_all(answer)
         self.open -= 1
         self._stir()
 
@@ -138,7 +139,7 @@ class Studio:
         except Refusal as refusal:
             kind, data = "APIError", {"errorID": refusal.args[0], "message": str(refusal.args[1:])}
         self._stir()
-        if self.gate:
+        if self.gate is not None:
             await self.gate.wait()
         with suppress(ConnectionClosed):
             for noise in self.noise:

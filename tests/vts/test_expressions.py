@@ -3,8 +3,6 @@ import trio
 
 from tests.vts.standin import Puppetry, Studio, driving, fitted
 
-pytestmark = pytest.mark.usefixtures("clock")
-
 COAT, SMILE, SAD = "coat.exp3.json", "smile.exp3.json", "难过.exp3.json"
 
 
@@ -18,16 +16,17 @@ async def smile(studio, show):
 
 
 @pytest.mark.parametrize("echoes", [True, False])
-async def test_emotions_take_expressions_by_name_and_the_coat_stays(echoes):
+async def test_emotions_take_expressions_by_name_and_the_coat_stays(clock, echoes):
     studio, show = dressed(echoes=echoes), Puppetry()
     async with driving(studio, show):
         for emotion, own in (("happy", {SMILE}), ("worried", {SAD}), ("neutral", set())):
             show.feel(emotion)
             await studio.until(lambda own=own: studio.active == {COAT} | own, 0.1)
+        await studio.takes(2)
     assert studio.switches == [(SMILE, True), (SMILE, False), (SAD, True), (SAD, False)]
 
 
-async def test_an_expression_that_the_user_switched_on_stays_on():
+async def test_an_expression_that_the_user_switched_on_stays_on(clock):
     studio, show = dressed(), Puppetry()
     async with driving(studio, show):
         await studio.takes(2)
@@ -38,7 +37,7 @@ async def test_an_expression_that_the_user_switched_on_stays_on():
     assert not studio.switches
 
 
-async def test_ours_is_switched_off_after_a_drop_even_if_its_reply_was_lost():
+async def test_ours_is_switched_off_after_a_drop_even_if_its_reply_was_lost(clock):
     studio, show = dressed(), Puppetry()
     async with driving(studio, show):
         await smile(studio, show)
@@ -47,7 +46,7 @@ async def test_ours_is_switched_off_after_a_drop_even_if_its_reply_was_lost():
         await studio.until(lambda: studio.active == {COAT})
 
 
-async def test_ours_is_switched_on_again_after_a_restart():
+async def test_ours_is_switched_on_again_after_a_restart(clock):
     studio, show = dressed(), Puppetry()
     async with driving(studio, show):
         await smile(studio, show)
@@ -57,7 +56,7 @@ async def test_ours_is_switched_on_again_after_a_restart():
 
 
 @pytest.mark.parametrize("dropped", [False, True])
-async def test_ours_is_switched_off_at_the_end(dropped):
+async def test_ours_is_switched_off_at_the_end(clock, dropped):
     studio, show = dressed(), Puppetry()
     async with driving(studio, show):
         await smile(studio, show)
@@ -68,7 +67,7 @@ async def test_ours_is_switched_off_at_the_end(dropped):
     assert len(studio.knocks) == 1 + dropped
 
 
-async def test_a_frozen_studio_delays_the_end_by_under_two_seconds():
+async def test_a_frozen_studio_delays_the_end_by_under_two_seconds(clock):
     studio, show = dressed(), Puppetry()
     async with driving(studio, show):
         await smile(studio, show)
@@ -76,7 +75,7 @@ async def test_a_frozen_studio_delays_the_end_by_under_two_seconds():
     assert trio.current_time() - ended_at < 2
 
 
-async def test_another_models_expression_of_the_same_name_is_not_ours():
+async def test_another_models_expression_of_the_same_name_is_not_ours(clock):
     studio, show = dressed(), Puppetry()
     async with driving(studio, show):
         await smile(studio, show)
@@ -89,7 +88,7 @@ async def test_another_models_expression_of_the_same_name_is_not_ours():
         await studio.until(lambda: not studio.active)
 
 
-async def test_a_refused_switch_is_skipped_and_a_refused_reset_is_tried_again():
+async def test_a_refused_switch_is_skipped_and_a_refused_reset_is_tried_again(clock):
     studio, show = dressed(errors={"ExpressionActivation": 652}), Puppetry()
     async with driving(studio, show):
         show.feel("worried")
@@ -101,10 +100,11 @@ async def test_a_refused_switch_is_skipped_and_a_refused_reset_is_tried_again():
         await studio.takes(3)
         studio.errors = {}
         await studio.until(lambda: studio.active == {COAT})
+        await studio.takes(2)
     assert studio.switches == [(SMILE, True), (SMILE, False)]
 
 
-async def test_a_models_expression_is_found_by_its_file_unless_it_would_stop_the_mouth():
+async def test_a_models_expression_is_found_by_its_file_unless_it_would_stop_the_mouth(clock):
     expressions = {
         "Smile": [("ParamMouthForm", "Add", 1)],
         "Shock": [("ParamMouthOpenY", "Overwrite", 1), ("ParamBrowLY", "Add", 1)],

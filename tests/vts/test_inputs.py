@@ -1,10 +1,7 @@
 import pytest
-from pytest import approx  # noqa: PT013
 
 from tests.models import STANDARD, write_json
 from tests.vts.standin import INPUTS, Puppetry, Studio, driving, fitted, mapped, setting
-
-pytestmark = pytest.mark.usefixtures("clock")
 
 ANGLE, SIGNED, UNIT = (-30, 30), (-1, 1), (0, 1)
 RIG = [
@@ -43,7 +40,7 @@ async def sent(fit, studio=None, expression=None, **pose):
 
 
 @pytest.mark.parametrize("with_model", [False, True])
-async def test_without_a_mapping_neutral_is_the_templates(with_model):
+async def test_without_a_mapping_neutral_is_the_templates(clock, with_model):
     values, _ = await sent(fitted() if with_model else None)
     halves = ("EyeOpenLeft", "EyeOpenRight", "BrowLeftY", "BrowRightY", "Brows", "MouthSmile")
     moved = {name: value for name, value in values.items() if value}
@@ -51,29 +48,29 @@ async def test_without_a_mapping_neutral_is_the_templates(with_model):
     assert not {"CheekPuff", "MouthX", "FacePositionX"} & values.keys()
 
 
-async def test_without_a_mapping_every_input_that_a_rig_may_read_is_sent():
+async def test_without_a_mapping_every_input_that_a_rig_may_read_is_sent(clock):
     studio = Studio(inputs=INPUTS | {"FaceAngleY": (-15, 15)})
     values, _ = await sent(None, studio, **POSE)
     expected = {"FaceAngleX": 15, "FaceAngleY": -15, "FaceAngleZ": 27, "EyeLeftX": 0.6}
     expected |= {"EyeRightX": 0.6, "EyeOpenRight": 0.2, "Brows": 0.6, "MouthSmile": 0.35}
     expected |= dict.fromkeys(("MouthOpen", "VoiceVolume", "VoiceA"), 0.8)
     expected |= {"VoiceI": 0, "VoiceSilence": 0}
-    assert {name: values[name] for name in expected} == approx(expected)
+    assert {name: values[name] for name in expected} == pytest.approx(expected)
     assert len(studio.lines("no input for bodyYaw, bodyPitch, bodyRoll or breath")) == 1
 
 
 @pytest.mark.parametrize("pose", [{}, POSE], ids=["neutral", "moved"])
 @pytest.mark.parametrize("profile", [None, {"strength": {"head": 0.5, "gazeX": -1, "eyes": 0.8}}])
-async def test_the_models_parameters_come_out_as_ours(pose, profile):
+async def test_the_models_parameters_come_out_as_ours(clock, pose, profile):
     values, ours = await sent(fitted(RIG, profile=profile), **pose)
     theirs = mapped(RIG, values)
     # These two only follow an input that is another's.
     del theirs["ParamBodyAngleX"], theirs["ParamBrowRY"]
     assert len(theirs) == 12
-    assert theirs == approx({name: ours[name] for name in theirs}, abs=1e-3)
+    assert theirs == pytest.approx({name: ours[name] for name in theirs}, abs=1e-3)
 
 
-async def test_channels_with_no_input_and_harmful_smoothing_are_told():
+async def test_channels_with_no_input_and_harmful_smoothing_are_told(clock):
     smoothed = [s | {"Smoothing": 10} for s in RIG]
     studio = Studio()
     await sent(fitted(smoothed), studio)
@@ -82,44 +79,49 @@ async def test_channels_with_no_input_and_harmful_smoothing_are_told():
 
 
 @pytest.mark.parametrize("others", [{}, STANDARD], ids=["alone", "beside standard ids"])
-async def test_a_shake_reaches_an_odd_id_as_the_faces_angle(others):
+async def test_a_shake_reaches_an_odd_id_as_the_faces_angle(clock, others):
     rig = [RIG[0], setting("FaceAngleX", (-20, 20), "Param72", (-5, 15))]
     fit = fitted(rig, others | {"Param72": (-5, 0, 15)})
     for yaw, expected in ((0, 0), (1, 15), (-1, -5)):
         values, _ = await sent(fit, headYaw=yaw)
-        assert mapped(rig, values)["Param72"] == approx(expected)
+        assert mapped(rig, values)["Param72"] == pytest.approx(expected)
         assert list(values) == ["FaceAngleX"]
 
 
 @pytest.mark.parametrize(("clamps", "expected"), [(False, 20), (True, 10)])
-async def test_an_input_goes_past_its_mapped_range_only_where_that_helps(clamps, expected):
+async def test_an_input_goes_past_its_mapped_range_only_where_that_helps(clock, clamps, expected):
     rig = [setting("FaceAngleX", (-10, 10), "ParamAngleX", (-15, 15), ClampOutput=clamps)]
     assert (await sent(fitted(rig), headYaw=1))[0] == {"FaceAngleX": expected}
 
 
-async def test_a_mapping_without_ranges_is_taken_for_the_templates():
+async def test_a_mapping_without_ranges_is_taken_for_the_templates(clock):
     rig = [{"Input": "FaceAngleX", "OutputLive2D": "ParamAngleX"}]
     assert (await sent(fitted(rig), headYaw=0.5))[0] == {"FaceAngleX": 15}
 
 
-async def test_brows_on_one_input_meet_halfway():
+async def test_brows_on_one_input_meet_halfway(clock):
     rig = [setting("Brows", UNIT, name, SIGNED) for name in ("ParamBrowLY", "ParamBrowRY")]
     assert (await sent(fitted(rig), browUpLeft=1))[0] == {"Brows": 0.75}
 
 
-async def test_a_smile_split_between_two_parameters_moves_both():
+async def test_a_smile_split_between_two_parameters_moves_both(clock):
     rig = [
         setting("MouthSmile", (0.5, 1), "ParamMouthUp", UNIT, ClampOutput=True),
         setting("MouthSmile", (0.5, 0), "ParamMouthDown", UNIT, ClampOutput=True),
     ]
-    fit = fitted(rig, dict.fromkeys(("ParamMouthUp", "ParamMouthDown"), (0, 0, 1)))
+    corners = dict.fromkeys(("ParamMouthUp", "ParamMouthDown"), (0, 0, 1))
+    profile = {
+        "poseParameterMap": {"mouthSmile": list(corners)},
+        "responses": {"ParamMouthDown": {"low": 1, "rest": 0, "high": 0}},
+    }
+    fit = fitted(rig, corners, profile)
     for smile, expected in ((0, (0, 0)), (0.6, (0.6, 0)), (-0.6, (0, 0.6))):
         values, _ = await sent(fit, mouthSmile=smile)
-        assert tuple(mapped(rig, values).values()) == approx(expected)
+        assert tuple(mapped(rig, values).values()) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("rig", [(), RIG], ids=["template", "mapped"])
-async def test_the_profile_weakens_a_channel_or_leaves_it_to_the_camera(rig):
+async def test_the_profile_weakens_a_channel_or_leaves_it_to_the_camera(clock, rig):
     profile = {"strength": {"gazeX": 0.5}, "poseParameterMap": {"headYaw": []}}
     values, _ = await sent(fitted(rig, profile=profile), **POSE)
     assert abs(values["EyeRightX"]) == 0.3
@@ -127,28 +129,30 @@ async def test_the_profile_weakens_a_channel_or_leaves_it_to_the_camera(rig):
 
 
 @pytest.mark.parametrize("has_file", [False, True])
-async def test_vowels_go_where_the_rig_reads_them(has_file):
+async def test_vowels_go_where_the_rig_reads_them(clock, has_file):
     rig = [setting(f"Voice{vowel}", UNIT, f"Param{vowel}", UNIT) for vowel in "AIUEO"]
     fit = fitted(rig if has_file else (), VOWELS)
     values, ours = await sent(fit, mouthOpen=0.8, vowels=(0, 0.75, 0, 0, 0.25))
     theirs = mapped(rig, values)
-    assert theirs == approx({name: ours[name] for name in theirs})
+    assert theirs == pytest.approx({name: ours[name] for name in theirs})
     assert theirs["ParamI"] > theirs["ParamO"] > theirs["ParamU"] == 0
 
 
-async def test_a_rig_that_reads_one_vowel_gets_the_whole_opening():
+async def test_a_rig_that_reads_one_vowel_gets_the_whole_opening(clock):
     fit = fitted([setting("MouthOpen", UNIT, "ParamA", UNIT)], VOWELS)
     assert (await sent(fit, mouthOpen=0.8, vowels=(0, 1, 0, 0, 0)))[0] == {"MouthOpen": 0.8}
 
 
-async def test_an_expression_is_not_sent_in_the_inputs_too():
+async def test_an_expression_is_not_sent_in_the_inputs_too(clock):
     fit = fitted(RIG, expressions={"Smile": [("ParamMouthForm", "Add", 0.5)]})
     values, ours = await sent(fit, expression="Smile")
-    assert (mapped(RIG, values)["ParamMouthForm"], ours["ParamMouthForm"]) == approx((0, 0.5))
+    assert (mapped(RIG, values)["ParamMouthForm"], ours["ParamMouthForm"]) == pytest.approx(
+        (0, 0.5)
+    )
 
 
 @pytest.mark.parametrize("errors", [{}, {"EventSubscription": 7}], ids=["events", "polling"])
-async def test_the_mapping_applies_only_while_its_model_is_loaded(errors):
+async def test_the_mapping_applies_only_while_its_model_is_loaded(clock, errors):
     studio, show = Studio(errors=errors), Puppetry(fitted(RIG))
     show.pose(gazeX=1)
     async with driving(studio, show):
@@ -159,7 +163,7 @@ async def test_the_mapping_applies_only_while_its_model_is_loaded(errors):
     assert len(studio.lines("usual mapping")) == 1
 
 
-async def test_a_renamed_copy_of_the_model_keeps_the_mapping_with_a_warning():
+async def test_a_renamed_copy_of_the_model_keeps_the_mapping_with_a_warning(clock):
     studio, show = Studio(model="Copy"), Puppetry(fitted(RIG))
     show.pose(gazeX=1)
     async with driving(studio, show):
@@ -167,7 +171,7 @@ async def test_a_renamed_copy_of_the_model_keeps_the_mapping_with_a_warning():
     assert studio.lines('shows "Copy.model3.json", not Kiku.model3.json')
 
 
-async def test_an_edited_mapping_and_a_switch_of_models_are_followed():
+async def test_an_edited_mapping_and_a_switch_of_models_are_followed(clock):
     studio, show = Studio(), Puppetry(fitted(RIG))
     show.pose(headYaw=1)
     async with driving(studio, show):

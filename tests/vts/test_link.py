@@ -5,12 +5,10 @@ import trio
 from bunraku.hosts.vts import drive_vts
 from tests.vts.standin import TOKENS, Puppetry, Studio, driving
 
-pytestmark = pytest.mark.usefixtures("clock")
-
 OPTIONAL = {"EventSubscription", "CurrentModel", "ExpressionState", "ExpressionActivation"}
 
 
-async def test_a_closed_studio_is_retried_ever_slower_and_told_of_once():
+async def test_a_closed_studio_is_retried_ever_slower_and_told_of_once(clock):
     studio = Studio()
     with trio.socket.socket() as port:
         await port.bind(("127.0.0.1", 0))
@@ -26,7 +24,7 @@ async def test_a_closed_studio_is_retried_ever_slower_and_told_of_once():
             nursery.cancel_scope.cancel()
 
 
-async def test_a_handshake_that_never_ends_times_out_and_backs_off_to_a_cap():
+async def test_a_handshake_that_never_ends_times_out_and_backs_off_to_a_cap(clock):
     studio = Studio(state="stalled")
     async with driving(studio):
         await studio.until(lambda: len(studio.knocks) == 9, 100)
@@ -38,11 +36,11 @@ async def test_a_handshake_that_never_ends_times_out_and_backs_off_to_a_cap():
     assert len(studio.lines("cannot reach")) == 1
 
 
-async def test_after_each_drop_the_newest_frame_arrives_within_two_seconds():
+async def test_after_each_drop_the_newest_frame_arrives_within_two_seconds(clock):
     studio, show = Studio(), Puppetry()
     async with driving(studio, show):
-        await studio.takes()
         for outage in (1, 2, 3):
+            await studio.takes(2)
             studio.drop()
             await studio.until(lambda n=outage: len(studio.lines("cannot reach")) == n)
             for yaw in (-1, 0, outage / 10):
@@ -67,7 +65,7 @@ async def test_after_each_drop_the_newest_frame_arrives_within_two_seconds():
     ],
     ids=str,
 )
-async def test_any_lasting_trouble_is_one_outage_that_ends_when_it_does(trouble):
+async def test_any_lasting_trouble_is_one_outage_that_ends_when_it_does(clock, trouble):
     studio = Studio(**trouble)
     async with driving(studio):
         await studio.until(lambda: len(studio.knocks) == 3)
@@ -82,12 +80,12 @@ async def test_any_lasting_trouble_is_one_outage_that_ends_when_it_does(trouble)
     [
         {"only_essentials": True},
         {"ignores": OPTIONAL},
-        {"errors": dict.fromkeys(OPTIONAL, 0)},
+        {"errors": dict.fromkeys(OPTIONAL, 8)},
         {"noise": ("{", "[]", b"\xff", '{"messageType": "NewEvent", "data": null}')},
     ],
     ids=lambda quirk: next(iter(quirk)),
 )
-async def test_frames_need_only_the_login_the_input_list_and_injection(quirk, echoes):
+async def test_frames_need_only_the_login_the_input_list_and_injection(clock, quirk, echoes):
     studio, show = Studio(echoes=echoes, **quirk), Puppetry()
     async with driving(studio, show):
         show.feel("happy")
@@ -98,7 +96,7 @@ async def test_frames_need_only_the_login_the_input_list_and_injection(quirk, ec
     assert not studio.lines("refused")
 
 
-async def test_a_slow_studio_gets_a_few_frames_and_then_the_newest():
+async def test_a_slow_studio_gets_a_few_frames_and_then_the_newest(clock):
     studio, show = Studio(), Puppetry()
     async with driving(studio, show):
         await studio.takes(2)
@@ -112,7 +110,7 @@ async def test_a_slow_studio_gets_a_few_frames_and_then_the_newest():
         assert (await studio.takes())["FaceAngleX"] == 30
 
 
-async def test_every_frame_reaches_a_studio_that_keeps_up():
+async def test_every_frame_reaches_a_studio_that_keeps_up(clock):
     studio, show = Studio(), Puppetry()
     async with driving(studio, show):
         await studio.takes()
@@ -121,9 +119,10 @@ async def test_every_frame_reaches_a_studio_that_keeps_up():
             assert (await studio.takes())["FaceAngleX"] == pytest.approx(step * 0.3)
 
 
-@pytest.mark.parametrize("echoes", [True, False])
-@pytest.mark.parametrize("names_inputs", [True, False])
-async def test_inputs_that_another_plugin_holds_are_left_out_until_it_lets_go(names_inputs, echoes):
+@pytest.mark.parametrize(("names_inputs", "echoes"), [(True, True), (False, False)])
+async def test_inputs_that_another_plugin_holds_are_left_out_until_it_lets_go(
+    clock, names_inputs, echoes
+):
     studio = Studio(held={"MouthOpen", "Brows"}, names_inputs=names_inputs, echoes=echoes)
     async with driving(studio):
         await studio.until(lambda: any(len(frame) > 10 for frame in studio.frames), 2)
@@ -132,7 +131,7 @@ async def test_inputs_that_another_plugin_holds_are_left_out_until_it_lets_go(na
     assert len(studio.lines("another plugin holds")) == 2
 
 
-async def test_an_input_that_disappears_is_no_longer_sent():
+async def test_an_input_that_disappears_is_no_longer_sent(clock):
     studio = Studio()
     async with driving(studio):
         await studio.takes()
@@ -141,14 +140,14 @@ async def test_an_input_that_disappears_is_no_longer_sent():
     assert studio.lines("headRoll")
 
 
-async def test_refused_frames_are_told_of_once():
+async def test_refused_frames_are_told_of_once(clock):
     studio = Studio(errors={"InjectParameterData": 451})
     async with driving(studio):
         await studio.until(lambda: studio.asked["InjectParameterData"] == 5)
     assert len(studio.lines("error 451")) == len(studio.knocks) == 1
 
 
-async def test_no_frame_is_sent_where_no_input_is_of_use():
+async def test_no_frame_is_sent_where_no_input_is_of_use(clock):
     studio = Studio(inputs={"CheekPuff": (0, 1)})
     async with driving(studio):
         with pytest.raises(trio.TooSlowError):

@@ -8,10 +8,8 @@ import trio
 from tests.models import write_json
 from tests.vts.standin import TOKENS, Studio, driving
 
-pytestmark = pytest.mark.usefixtures("clock")
 
-
-async def test_the_token_is_asked_for_once_awaited_and_kept_privately(caplog):
+async def test_the_token_is_asked_for_once_awaited_and_kept_privately(clock, caplog):
     caplog.set_level(logging.DEBUG)
     studio = Studio(thinks_s=3600)
     for _ in range(2):
@@ -25,7 +23,7 @@ async def test_the_token_is_asked_for_once_awaited_and_kept_privately(caplog):
 
 
 @pytest.mark.parametrize("saved", [{"localhost": "stale"}, {"localhost": 3}, [], "\0"])
-async def test_a_stale_or_damaged_token_is_replaced(saved):
+async def test_a_stale_or_damaged_token_is_replaced(clock, saved):
     write_json(TOKENS, saved)
     studio = Studio()
     async with driving(studio):
@@ -34,7 +32,7 @@ async def test_a_stale_or_damaged_token_is_replaced(saved):
     assert "secret-1" in TOKENS.read_text()
 
 
-async def test_another_machines_token_is_kept_and_never_sent():
+async def test_another_machines_token_is_kept_and_never_sent(clock):
     write_json(TOKENS, {"studio.example": "theirs"})
     studio = Studio(valid={"theirs"})
     async with driving(studio):
@@ -43,7 +41,7 @@ async def test_another_machines_token_is_kept_and_never_sent():
     assert "theirs" in TOKENS.read_text()
 
 
-async def test_a_token_revoked_while_we_run_is_renewed():
+async def test_a_token_revoked_while_we_run_is_renewed(clock):
     studio = Studio()
     async with driving(studio):
         await studio.takes()
@@ -62,7 +60,7 @@ async def test_a_token_revoked_while_we_run_is_renewed():
         ({"errors": {"AuthenticationToken": 52}}, "error 52"),
     ],
 )
-async def test_a_refusal_is_told_once_and_brings_no_more_pop_ups(options, words):
+async def test_a_refusal_is_told_once_and_brings_no_more_pop_ups(clock, options, words):
     studio = Studio(**options)
     async with driving(studio):
         await studio.until(lambda: studio.lines(words))
@@ -71,7 +69,7 @@ async def test_a_refusal_is_told_once_and_brings_no_more_pop_ups(options, words)
     assert len(studio.lines("restart Bunraku")) == 1
 
 
-async def test_a_pop_up_that_is_already_open_is_waited_out():
+async def test_a_pop_up_that_is_already_open_is_waited_out(clock):
     studio = Studio(errors={"AuthenticationToken": 51})
     async with driving(studio):
         await studio.until(lambda: studio.asked["AuthenticationToken"] == 3)
@@ -80,7 +78,7 @@ async def test_a_pop_up_that_is_already_open_is_waited_out():
     assert studio.pop_ups == len(studio.lines("click Allow")) == 1
 
 
-async def test_an_error_that_quotes_the_token_is_not_repeated():
+async def test_an_error_that_quotes_the_token_is_not_repeated(clock):
     studio = Studio(errors={"Authentication": 0})
     async with driving(studio):
         await studio.until(lambda: studio.asked["Authentication"] >= 3)
@@ -88,7 +86,7 @@ async def test_an_error_that_quotes_the_token_is_not_repeated():
     assert "secret" not in str(studio.told)
 
 
-async def test_a_token_that_cannot_be_saved_lasts_the_run():
+async def test_a_token_that_cannot_be_saved_lasts_the_run(clock):
     Path("file").touch()
     studio = Studio()
     async with driving(studio, tokens=Path("file/token")):

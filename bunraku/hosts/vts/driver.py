@@ -100,7 +100,7 @@ class _Driver:
         await trio.sleep(pause_s)
 
     async def _tidy(self, link: Link) -> None:
-        with trio.move_on_after(_TIDY_S, shield=True), suppress(Lost, LoggedOut, Failed):
+        with trio.move_on_after(_TIDY_S, shield=True), suppress(Lost, Failed):
             await self.expressions.clear(link)
 
     async def _return_to_tidy(self) -> None:
@@ -110,7 +110,7 @@ class _Driver:
                 async with open_link(self.url) as link:
                     if await self.login.resume(link):
                         await self.expressions.clear(link)
-            except* (Lost, LoggedOut, Failed):
+            except* (Lost, Failed):
                 pass
 
 

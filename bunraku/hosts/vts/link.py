@@ -15,6 +15,7 @@ from bunraku import wire
 from bunraku.errors import BadInput
 from bunraku.files import MIB
 from bunraku.hosts.vts.protocol import (
+    ESSENTIAL,
     MODEL_EVENTS,
     Ask,
     ErrorId,
@@ -77,10 +78,12 @@ class Link:
         patience_s: float = PATIENCE_S,
     ) -> T:
         reply = await self._exchange(ask, data, patience_s)
-        if reply.error_id == ErrorId.API_OFF:
-            raise Lost("its plugin API is switched off")
-        if reply.error_id in (ErrorId.NOT_LOGGED_IN, ErrorId.DENIED) and ask is not Ask.TOKEN:
-            raise LoggedOut
+        # Whatever a lesser request is told, the next frame finds out whether it is so.
+        if ask in ESSENTIAL:
+            if reply.error_id == ErrorId.API_OFF:
+                raise Lost("its plugin API is switched off")
+            if reply.error_id in (ErrorId.NOT_LOGGED_IN, ErrorId.DENIED) and ask is not Ask.TOKEN:
+                raise LoggedOut
         if reply.error_id is not None:
             complaint = str(reply.data.get("message", ""))
             raise Failed(f"error {reply.error_id}", reply.error_id, complaint)

@@ -40,7 +40,7 @@ MODEL_EVENTS = ("ModelLoadedEvent", "ModelConfigChangedEvent")
 
 # Errors are numbered in blocks of 50, one block a request.
 _BLOCKS = {100: Ask.LOGIN, 450: Ask.INJECT, 600: Ask.EXPRESSIONS, 650: Ask.ACTIVATE}
-_ESSENTIAL = (Ask.TOKEN, Ask.LOGIN, Ask.INPUTS, Ask.INJECT)
+ESSENTIAL = (Ask.TOKEN, Ask.LOGIN, Ask.INPUTS, Ask.INJECT)
 
 
 @frozen
@@ -61,7 +61,7 @@ class Message:
         if self.error_id is None:
             return self.kind == f"{ask}Response"
         if self.error_id == ErrorId.UNKNOWN_REQUEST:
-            return ask not in _ESSENTIAL
+            return ask not in ESSENTIAL
         return _BLOCKS.get(self.error_id // 50 * 50, ask) is ask
 
 
