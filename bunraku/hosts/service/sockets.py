@@ -16,7 +16,13 @@ from bunraku.hosts.service.guard import refusal
 
 MOST_CLIENTS = 64
 
-_STATUSES = {"forbidden": 403, "too_large": 413, "queue_full": 429, "session_ended": 503}
+_STATUSES = {
+    "internal": 500,
+    "forbidden": 403,
+    "too_large": 413,
+    "queue_full": 429,
+    "session_ended": 503,
+}
 
 
 @define

@@ -10,6 +10,8 @@ from bunraku.language.classifier._spelling import unified
 
 _TOKEN = re.compile(r"[a-z]+(?=n't)|n't|[a-z]+|'[a-z]+|\d+|\.{2,}|\S")
 _SAME_WORD = {"n't": "not", "ca": "can", "wo": "will", "'m": "am", "'re": "are", "'ll": "will"}
+# Longer than any sentence that is performed. The cost grows with the square of the length.
+_MOST_READ = 400
 _ROLE_WEIGHT = {"main": 1.0, "reported": 0.8, "supposed": 0.7, "conceded": 0.35, "quoted": 0.15}
 _PERSONS = {
     "i": re.compile(r"\b(?:i|me|my|we|our)\b|我|咱|私|僕|俺"),
@@ -35,7 +37,7 @@ class Feature(NamedTuple):
 
 
 def features(canonical_text: str) -> list[Feature]:
-    text = unified(canonical_text)
+    text = unified(canonical_text[:_MOST_READ])
     if not text:
         return []
     cues = list(CUE.finditer(text))

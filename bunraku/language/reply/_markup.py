@@ -249,7 +249,7 @@ class Markup:
             quoted ^= letter == '"'
             depth += 0 if quoted else (letter == "(") - (letter == ")")
             spaced = letter == " " and not quoted and self.tape.peek(ahead + count + 1) != '"'
-            if letter in "\n" or spaced or not depth:
+            if letter in "\n[" or spaced or not depth:
                 return 0 if depth else count + 1
         return 0
 
