@@ -49,20 +49,15 @@ def test_a_reply_is_performed_before_the_language_model_has_ended_it(monkeypatch
     assert said == ["Is it?", "Yes, it is! No, not that.", "Thanks."]
 
 
-def test_the_chat_outlives_a_failing_server():
-    with serving(lambda _: as_json({}, 503)) as server, chat(server) as process:
-        _, errors = process.communicate(b"One.\nTwo.\n", PATIENCE_S)
-    assert process.returncode == 0
-    assert errors.count(b"The language model failed") == 2
-    assert b"Traceback" not in errors
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_ctrl_c_ends_the_chat_without_waiting_for_a_line():
-    with serving(lambda _: Reply(events("Hello there."))) as server, chat(server) as process:
+def test_the_chat_outlives_a_failing_server_and_ends_on_ctrl_c():
+    replies = iter([as_json({}, 503), Reply(events("Hello there."))])
+    with serving(lambda _: next(replies)) as server, chat(server) as process:
         process.stdout.readline()
-        process.stdin.write(b"Hi.\n")
+        process.stdin.write(b"Hi.\nHi again.\n")
         process.stdin.flush()
-        process.stdout.readline()
+        assert b"Hello there." in process.stdout.readline()
         process.send_signal(signal.SIGINT)
-        assert (process.wait(PATIENCE_S), process.stderr.read()) == (0, b"")
+        assert process.wait(PATIENCE_S) == 0
+        [complaint] = process.stderr.read().splitlines()
+    assert complaint.startswith(b"The language model failed")

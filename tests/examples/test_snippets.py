@@ -44,7 +44,7 @@ def output(program, name, source):
     ("heading", "expected"),
     [
         ("Python", "done"),
-        ("asyncio", "Go ahead!"),
+        ("asyncio", "Yes, go ahead!"),
         ("trio", " 0."),
         pytest.param("Qt", "", marks=needs_qt),
     ],
