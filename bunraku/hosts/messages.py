@@ -94,7 +94,14 @@ class LookAt(_Timed):
 
 @frozen(kw_only=True)
 class Interrupt(_Timed):
+    """`id` will do too, since overlooking it would stop far more than was meant."""
+
     utterance_id: Id | None = None
+    id: Id | None = None
+
+    @property
+    def target(self) -> str | None:
+        return self.utterance_id or self.id
 
 
 @frozen(kw_only=True)

@@ -81,14 +81,16 @@ class Options:
         return sqlite_log(self.log_path)
 
 
-def choose_options(flags: Mapping[str, Any], settings: Path | None = None) -> Options:
+def choose_options(
+    flags: Mapping[str, Any], settings: Path | None = None, origin: str = "the command line"
+) -> Options:
     """Flags beat the settings file, which is `settings.toml` in the home folder unless named."""
     given = {wire.camel(name): value for name, value in flags.items() if value is not None}
     # File names need not be valid Unicode, so they go around the checks on text.
-    paths = {name: os.fspath(given.pop(name)) for name in _PATHS if name in given}
+    paths = {name: given.pop(name) for name in _PATHS if isinstance(given.get(name), str)}
     usual = Options(home=paths.get("home")).home_folder / "settings.toml"
     written = _read_settings(settings or usual) if settings or usual.is_file() else {}
-    with at("the command line"):
+    with at(origin):
         options = evolve(wire.structure(written | given, Options), **paths)
     return _checked(options)
 

@@ -83,7 +83,7 @@ class Reception:
                 return [Arrival(switched)]
             case messages.Playback(id=name) if name not in self._used_ids:
                 raise BadInput(f'"id" is {wire.shown(name)}, which no utterance before it has')
-            case messages.Interrupt(utterance_id=str() as name) if name not in self._used_ids:
+            case messages.Interrupt(target=str() as name) if name not in self._used_ids:
                 self._notes.append(f"no utterance before it is {wire.shown(name)}, so none stops")
         return [Arrival(_plain_input(message))]
 
@@ -217,7 +217,7 @@ def _plain_input(message: messages.Message) -> Input:
             return LookSet(None)
         case messages.LookAt(x=x, y=y):
             return LookSet((min(max(x or 0.0, -1.0), 1.0), min(max(y or 0.0, -1.0), 1.0)))
-        case messages.Interrupt(utterance_id=utterance_id):
+        case messages.Interrupt(target=utterance_id):
             return InterruptReceived(utterance_id)
         case messages.ReportStatus(status=status):
             return StatusReported(status)

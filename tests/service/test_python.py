@@ -2,8 +2,10 @@
 
 import asyncio
 import threading
+from concurrent.futures import Future, wait
 from pathlib import Path
 
+import numpy as np
 import pytest
 import trio
 
@@ -41,12 +43,12 @@ async def test_an_exception_or_a_cancellation_leaves_as_it_is_and_closes_the_ses
         async with bunraku.open_stage(voice="none") as stage:
             await stage.send({"type": "status", "status": "talking"})
     with trio.CancelScope() as scope:
-        async with bunraku.open_stage(voice="none") as stage:
+        async with bunraku.open_stage(voice="none", frames=Path("sent")) as stage:
             name = await stage.say("A sentence that is cut short.")
             scope.cancel()
             await trio.sleep_forever()
     assert (await stage.finished(name))["reason"] == "interrupted"
-    assert cli("replay", "last", "--json").messages()[0]["verified"]
+    assert Path("sent").read_text().splitlines() == replayed_lines()
 
 
 async def test_a_very_long_reply_is_read_a_little_at_a_time():
@@ -78,9 +80,24 @@ def test_from_plain_code_a_future_tells_how_it_ended():
     assert stage.frame().json == replayed_lines()[-1]
 
 
+def test_a_callback_may_wait_for_another_utterance_and_values_may_be_pythons_own():
+    second = Future()
+    with bunraku.start_stage(voice="none", log="off") as stage:
+        stage.send({"type": "lookAt", "x": np.float32(0.3), "y": np.float64(0.1)})
+        stage.send({"type": "model", "path": make_model()})
+        first, dropped = stage.say("A sentence.", id="a"), stage.say("Never.")
+        first.add_done_callback(lambda _: second.set_result(stage.say("").result()))
+        dropped.cancel()
+        stage.send({"type": "interrupt", "id": "a"})
+        assert type(second.result(PATIENCE_S)["reason"]) is str
+        assert wait([dropped], 0).done == {dropped}
+
+
 def test_from_asyncio():
     async def main():
-        with bunraku.start_stage(voice="none", log="off") as stage:
+        with pytest.raises(RuntimeError, match="use start_stage"):
+            await bunraku.open_stage().__aenter__()
+        async with bunraku.start_stage(voice="none", log="off") as stage:
             finished = asyncio.wrap_future(stage.say("Yes."))
             motion = await anext(m async for m in stage.messages() if m["type"] == "motion")
             return motion["intent"]["intent"], (await finished)["reason"]

@@ -1,7 +1,7 @@
 """Opens a live session with all that it needs, and closes it whole however it is left."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from pathlib import Path
 
 import trio
@@ -65,7 +65,8 @@ async def _opened(options: Options, warn: Callable[[str], None], stack: AsyncExi
     for note in casting.notes:
         warn(note)
     session = new_session(casting.character, options.seed, options.intensity, options.audio_delay)
-    outputs = stack.enter_context(writing(output_paths(options, []), warn))
+    files = stack.enter_context(ExitStack())
+    outputs = files.enter_context(writing(output_paths(options, []), warn))
     outputs.rig, outputs.fit = session.deck.rig, casting.fit
     log = stack.enter_context(await trio.to_thread.run_sync(options.open_log))
     wardrobe = Wardrobe(options, casting)
@@ -106,6 +107,8 @@ async def _opened(options: Options, warn: Callable[[str], None], stack: AsyncExi
                 broadcast.close()
                 house.ended.set()
 
+    # What was performed is written out, whatever it is that ends the session.
+    stack.callback(files.close)
     nursery = await stack.enter_async_context(trio.open_nursery())
     stack.push_async_callback(_end, house)
     await nursery.start(run)

@@ -1,5 +1,6 @@
 """The stage that a trio program drives."""
 
+import json
 import logging
 import os
 from collections.abc import AsyncIterator, Mapping
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 import trio
+from attrs import evolve
 
 from bunraku import wire
 from bunraku.errors import BadInput, either
@@ -15,7 +17,7 @@ from bunraku.hosts.live.frame import Frame
 from bunraku.hosts.live.house import House, open_house
 from bunraku.hosts.live.listener import Listener
 from bunraku.hosts.options import Options, choose_options
-from bunraku.hosts.reports import Finished, Report
+from bunraku.hosts.reports import Finished, Report, json_line
 
 Message = dict[str, Any]
 Place = str | os.PathLike[str]
@@ -28,7 +30,7 @@ class StageOptions(TypedDict, total=False):
     """The command line's options. What is left out comes from the settings file."""
 
     model: Place | None
-    models: Mapping[str, str]
+    models: Mapping[str, Place]
     profile: Place | None
     voice: str | None
     voice_settings: Mapping[str, str | float]
@@ -67,7 +69,7 @@ class Stage:
 
     async def send(self, message: Mapping[str, Any]) -> str | None:
         """Send any message, and return the id that it has or was given. Raises `BadInput`."""
-        return await self._house.door.admit(dict(message), self._listener.put, trusted=True)
+        return await self._house.door.admit(_plain(message), self._listener.put, trusted=True)
 
     async def finished(self, utterance_id: str) -> Message:
         """Wait for an utterance's `finished` message."""
@@ -101,32 +103,48 @@ class Stage:
 @asynccontextmanager
 async def open_stage(**options: Unpack[StageOptions]) -> AsyncIterator[Stage]:
     """Run a session in real time. Leaving the block stops speech and closes the session."""
+    if not trio.lowlevel.in_trio_task():
+        raise RuntimeError("open_stage runs under trio; from asyncio, use start_stage")
     async with open_house(_chosen(options), _logger.warning) as house:
         yield Stage(house, house.broadcast.join(Listener(frames=False)))
 
 
 def say_message(text: str | None, fields: Mapping[str, Any]) -> Message:
-    """Fields may be spelt as in Python, and a path need not be text."""
+    """Fields may be spelt as in Python."""
     given = {wire.camel(key): value for key, value in {"text": text, **fields}.items()}
-    if isinstance(given.get("audio"), os.PathLike):
-        given["audio"] = os.fspath(given["audio"])
-    return {"type": "say", **{key: value for key, value in given.items() if value is not None}}
+    return {key: value for key, value in given.items() if value is not None} | {"type": "say"}
 
 
 def as_message(report: Report) -> Message:
-    return {"type": report.type, **wire.unstructure(report)}
+    return json.loads(json_line(report.type, report))
+
+
+def _plain(value: object) -> Any:
+    """As it would be after a trip through JSON, so that paths and numpy's numbers will do."""
+
+    def convert(odd: Any) -> object:
+        if isinstance(odd, os.PathLike):
+            return os.fspath(odd)
+        if isinstance(odd, Mapping):
+            return dict(odd)
+        if hasattr(odd, "tolist"):
+            return odd.tolist()
+        raise BadInput(f"a {type(odd).__name__} is no value of JSON")
+
+    return json.loads(json.dumps(value, default=convert))
 
 
 def _chosen(given: StageOptions) -> Options:
-    flags: dict[str, Any] = dict(given)
+    flags: dict[str, Any] = _plain(given)
     for name in flags.keys() - StageOptions.__annotations__.keys():
         raise TypeError(
             f'there is no option "{name}"; expected {either(StageOptions.__annotations__)}'
         )
-    if isinstance(flags.get("play"), bool):
-        flags["play"] = "" if flags["play"] else None
-    settings = flags.pop("settings", None)
-    return choose_options(flags, settings and Path(settings))
+    play, settings = flags.get("play"), flags.pop("settings", None)
+    if isinstance(play, bool):
+        flags["play"] = ""
+    options = choose_options(flags, settings and Path(settings), "the options")
+    return evolve(options, play=None) if play is False else options
 
 
 class _Frames:

@@ -6,9 +6,10 @@ import math
 import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
+from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from typing import Any, Self, TypeVar, Unpack
+from weakref import WeakSet
 
 import trio
 
@@ -27,8 +28,7 @@ class ThreadedStage:
 
     def __init__(self, options: StageOptions) -> None:
         self._stop, self._outcome = trio.Event(), Future[None]()
-        # Futures run their callbacks where they are resolved, which must not be between frames.
-        self._callbacks = ThreadPoolExecutor(1, "bunraku-callbacks")
+        self._resolvers: WeakSet[threading.Thread] = WeakSet()
         started = Future[tuple[Stage, trio.Nursery, trio.lowlevel.TrioToken]]()
         threading.Thread(
             target=trio.run, args=(self._run, options, started), name="bunraku", daemon=True
@@ -50,6 +50,7 @@ class ThreadedStage:
 
         def interrupt(_: object) -> None:
             if future.cancelled():
+                future.set_running_or_notify_cancel()
                 with suppress(StageClosed):
                     self.send({"type": "interrupt", "utteranceId": name})
 
@@ -78,8 +79,10 @@ class ThreadedStage:
         with suppress(trio.RunFinishedError):
             self._token.run_sync_soon(self._stop.set)
         self._outcome.result()
-        if not threading.current_thread().name.startswith("bunraku-callbacks"):
-            self._callbacks.shutdown()
+        if threading.current_thread() not in self._resolvers:
+            for thread in list(self._resolvers):
+                if thread.is_alive():
+                    thread.join()
 
     def __enter__(self) -> Self:
         return self
@@ -87,20 +90,32 @@ class ThreadedStage:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await asyncio.to_thread(self.close)
+
     def _call(self, work: Callable[[], Awaitable[T]]) -> T:
+        if trio.lowlevel.in_trio_run():
+            raise RuntimeError("this would block trio, perhaps the stage's own; use open_stage")
         try:
             return trio.from_thread.run(work, trio_token=self._token)
         except (trio.RunFinishedError, trio.Cancelled):
             raise StageClosed("the session has ended") from None
 
     def _resolve(self, future: Future[Message], message: Message) -> None:
+        """In a thread of its own, because that is where its callbacks run, and they may block."""
+
         def resolve() -> None:
             with suppress(InvalidStateError):
                 future.set_result(message)
 
+        thread = threading.Thread(target=resolve, name="bunraku-callback", daemon=True)
+        self._resolvers.add(thread)
         try:
-            self._callbacks.submit(resolve)
-        except RuntimeError:  # The interpreter is exiting, and starts no more work.
+            thread.start()
+        except RuntimeError:  # The interpreter is exiting, and starts no more threads.
             resolve()
 
     async def _run(

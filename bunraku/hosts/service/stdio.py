@@ -49,7 +49,7 @@ async def _lines() -> AsyncIterator[bytes]:
             if part.endswith(b"\n"):
                 whole, line = bytes(line), bytearray()
                 if whole.strip():
-                    yield whole
+                    yield whole.rstrip(b"\r\n")
     if line.strip():
         yield bytes(line)
 
