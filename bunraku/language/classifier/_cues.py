@@ -134,6 +134,13 @@ KINDS = (
         "|動[かき]|取得|書き込",
     ),
     Kind(
+        "mended", "celebrate", "error",
+        r"(?:is|are|all) gone|restored|resolved|recovered|repaired|vanished|disappeared|back (?:up"
+        r"|online)",
+        "消失|恢复|解决|修复|复原|没有?了(?=[,.!啦]|$)",
+        "消え[たま]|なくなっ|復旧|復活|解決|解消|元[通ど]",
+    ),
+    Kind(
         "victory", "celebrate", "concerned",
         r"won|win|did it|made it|succe\w+|passed|nailed|aced|finally|champions?|victory|works"
         r"|worked|fixed|cleared|first place|new record|promot\w+|all green",

@@ -100,12 +100,15 @@ def _acts(text: str, cues: list[re.Match[str]], scopes: Scopes) -> Iterator[Feat
     size = min(len(text.encode()) // 20, 5)
     seen: dict[str, Feature] = {}
     main: list[Feature] = []
+    spent: list[Span] = []
     for cue in cues:
         kind, setting = KINDS[(cue.lastindex or 1) - 1], scopes.setting(*cue.span())
+        spent += setting.negators
         act = kind.negated if setting.flipped else kind.plain
         how = f"{min(len(setting.negators), 2)}{'r' * setting.rhetorical}{'m' * setting.missed}"
         for name in (
             f"act {act} {setting.role}",
+            f"act {act} {setting.role} {setting.flipped} {cue is cues[-1]}",
             f"cue {kind.name} {how} {setting.role}",
             f"cue {kind.name} {setting.flipped} {mood}",
             f"cue {kind.name} {setting.flipped} {persons}",
@@ -120,6 +123,10 @@ def _acts(text: str, cues: list[re.Match[str]], scopes: Scopes) -> Iterator[Feat
     if main:
         yield main[0]._replace(name=f"first:{main[0].name}")
         yield main[-1]._replace(name=f"last:{main[-1].name}")
+        # "Of course I won't" and "Sorry, I can't" go on to take back their first word.
+        after = [span for span in scopes.forward + scopes.backward if span[0] >= main[-1].end]
+        if after := [span for span in after if span not in spent]:
+            yield Feature(f"then negated:{main[-1].name}", 0.7, *after[0])
     acts = "+".join(sorted({feature.name for feature in main}))
     negations = sum(start >= scopes.turn for start, _ in scopes.forward + scopes.backward)
     for name in (

@@ -46,7 +46,7 @@ _NEGATES_NEXT = _either(
 _NEGATES_LAST = re.compile(
     unified(
         "(?<![少危切])な(?:い(?!と(?!思))|かった|く(?!ちゃ|ては))|ません"
-        "|(?<![ま必は])ず(?![っつい])|ものか|もんか|かね[るま]|ぜろ|なし|早い|ほど遠い"
+        "|(?<![ま必は])ず(?![っつい])|ものか|もんか|ざる|かね[るま]|ぜろ|なし|早い|ほど遠い"
     )
 )
 _CANNOT = re.compile(r"(?<=[\u4e00-\u9fff])不[了上到开动起出通下成]")
@@ -61,14 +61,16 @@ _RHETORICAL = _either(
     r"|who (?:\w+ )?(?:says|said|could|would|can|am i|needs|told you)(?:n't)?|(?:do"
     r"|did) you (?:really|honestly|seriously|actually)|you (?:really |honestly )?(?:think|call"
     r"|expect)|since when|what makes you|what's (?:there|not) to|what is there to|how is (?:that"
-    r"|this)|do i look|(?:is|was|does|would)n't (?:it|that|this)|have i ever|am i supposed",
+    r"|this)|do i look|(?:is|was|does|would)n't (?:it|that|this)|have i ever|what reason"
+    r"|am i supposed",
     "难道|怎么[可会能]|怎能|岂[不能有]|谁(?:跟你)?[说会能要告还不]|什么时候.{0,3}过"
-    "|哪[有能会里敢儿]|凭什么|凭啥|何必|有[什啥]么?[好可]|你[觉以][得为].*[吗?]|干[嘛吗]要"
-    "|为什么要|还能.*[吗?]|这也[叫算]|とでも|誰が|どこが|(?:なんで|どうして|なぜ).*(?:なきゃ"
-    "|なければ|のよ)|と思(?:う|ってる?|います)[のか]?\\?|(?:わけ|はず|理由)が?あ(?:る|ります)",
+    "|哪[有能会里敢儿]|凭什么|凭啥|何必|何尝|[我你]能.*吗|有[什啥]么?[好可]|你[觉以][得为].*[吗?]"
+    "|干[嘛吗]要|为什么要|还能.*[吗?]|这也[叫算]|とでも|なんて.{0,4}(?:ある|いる|言える).{0,5}か"
+    "|誰が|どこが|(?:なんで|どうして|なぜ).*(?:なきゃ|なければ|のよ)|と思(?:う|ってる?"
+    "|います)[のか]?\\?|(?:わけ|はず|理由)が?あ(?:る|ります)",
 )
-_REACH = 32
-_WIDE_REACH = 9
+_REACH = 44
+_WIDE_REACH = 13
 
 
 class Setting(NamedTuple):
@@ -112,9 +114,7 @@ class Scopes:
         low, high = self.clauses[index]
         reach = _REACH if self.text[start].isascii() else _WIDE_REACH
         negators = [(a, b) for a, b in self.forward if max(low, start - reach) <= a and b <= start]
-        negators += [
-            (a, b) for a, b in self.backward if end <= a < min(high, end + 2 * _WIDE_REACH)
-        ]
+        negators += [(a, b) for a, b in self.backward if end <= a < min(high, end + 20)]
         negators += [(a, b) for a, b in self._cannot if a == end]
         quoted = any(a <= start < b for a, b in self.quotes)
         return Setting(

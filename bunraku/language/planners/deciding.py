@@ -27,7 +27,7 @@ def _harm(chosen: Intent, meant: Intent) -> float:
     """A neutral gesture is a small fault, a wrong one is larger, and the opposite one is large."""
     if chosen is meant:
         return 0.0
-    return 0.8 if chosen is Intent.EXPLAIN else 2.0 if {chosen, meant} in OPPOSITES else 1.0
+    return 0.8 if chosen is Intent.EXPLAIN else 3.5 if {chosen, meant} in OPPOSITES else 1.0
 
 
 _HARM = np.array([[_harm(chosen, meant) for meant in SPOKEN_INTENTS] for chosen in SPOKEN_INTENTS])
