@@ -1,0 +1,282 @@
+/**
+ * Connects a web page to a Bunraku stage, and lets the stage move a Live2D model.
+ * This file imports nothing, so it can be copied into a bundle. Its manual is docs/web.md.
+ */
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 2000;
+// Both pixi-live2d-display and the SDK's sample give idle motions this priority.
+const IDLE_PRIORITY = 1;
+const NO_MOTION = -1;
+
+/**
+ * @typedef {object} Stage
+ * @property {?object} ready The newest `ready` message, or null while there is no connection.
+ * @property {?object} frame The newest `frame` message, or null while there is no connection.
+ * @property {(type: string, listener: (message: object) => void) => () => void} on
+ *   Listens for one type of message, or for `disconnected`. Returns a function that stops it.
+ * @property {(message: object) => boolean} send False if there is no connection. Nothing is queued.
+ * @property {() => void} close Disconnects for good.
+ */
+
+/**
+ * Connects to a stage, and connects again whenever the connection is lost.
+ * @param {string | URL} socketUrl The `socket` address that `bunraku serve` prints.
+ * @returns {Stage}
+ */
+export function connect(socketUrl) {
+  const events = new EventTarget();
+  let socket, retry;
+  let retryMs = FIRST_RETRY_MS;
+
+  const stage = {
+    ready: null,
+    frame: null,
+    on(type, listener) {
+      const relay = (event) => listener(event.detail);
+      events.addEventListener(type, relay);
+      return () => events.removeEventListener(type, relay);
+    },
+    send(message) {
+      if (socket.readyState !== WebSocket.OPEN) return false;
+      socket.send(JSON.stringify(message));
+      return true;
+    },
+    close() {
+      clearTimeout(retry);
+      socket.onmessage = socket.onclose = null;
+      socket.close();
+      lose();
+    },
+  };
+
+  function announce(message) {
+    events.dispatchEvent(new CustomEvent(message.type, { detail: message }));
+  }
+
+  function lose() {
+    const wasConnected = stage.ready !== null;
+    stage.ready = stage.frame = null;
+    if (wasConnected) announce({ type: "disconnected" });
+  }
+
+  function open() {
+    socket = new WebSocket(socketUrl);
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      if (message.type === "frame") stage.frame = message;
+      if (message.type === "ready") [stage.ready, retryMs] = [message, FIRST_RETRY_MS];
+      announce(message);
+    };
+    socket.onclose = () => {
+      retry = setTimeout(open, retryMs);
+      retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS);
+      lose();
+    };
+  }
+
+  open();
+  return stage;
+}
+
+/**
+ * Lets the stage move a model, and turns off the model's own blinks, sway and idle motions.
+ * @param {Stage} stage
+ * @param {object} model A `Live2DModel` of pixi-live2d-display, or the Cubism Web SDK's `LAppModel`.
+ * @returns {() => void} Detaches, and gives the model back as it was.
+ */
+export function attach(stage, model) {
+  const undos = [];
+  if (model?.internalModel) attachToPixi(stage, model.internalModel, undos);
+  else if (model && "_model" in model) attachToSdk(stage, model, undos);
+  else throw new TypeError("attach: expected a loaded Live2DModel, or an LAppModel");
+  return () => {
+    while (undos.length) undos.pop()();
+  };
+}
+
+/**
+ * Plays the stage's voice. Browsers allow that only after a click or a key press in the page.
+ * @param {Stage} stage
+ * @param {(audio: object) => boolean} [wanted] Chooses among the `audio` messages.
+ * @returns {() => void} Stops playing.
+ */
+export function playSound(stage, wanted = () => true) {
+  const context = new AudioContext();
+  const waiting = new Map();
+  const playing = new Map();
+  const listening = new AbortController();
+
+  function start(audio) {
+    // A suspended context would save sounds up, and play them all at the first click.
+    if (context.state !== "running" || !audio.pcmBase64) return;
+    const source = new AudioBufferSourceNode(context, { buffer: decode(audio) });
+    source.connect(context.destination);
+    source.onended = () => playing.delete(source);
+    playing.set(source, audio.utteranceId);
+    source.start();
+  }
+
+  for (const type of ["pointerdown", "pointerup", "keydown"]) {
+    addEventListener(type, () => context.resume(), { capture: true, signal: listening.signal });
+  }
+  const stops = [
+    stage.on("audio", (audio) => {
+      if (!wanted(audio)) return;
+      // Sound on another host's clock comes early. Its `motion` says when that host has begun.
+      if (audio.positionMs == null) start(audio);
+      else waiting.set(audio.motionId, audio);
+    }),
+    stage.on("motion", ({ motionId }) => {
+      if (waiting.has(motionId)) start(waiting.get(motionId));
+      waiting.delete(motionId);
+    }),
+    stage.on("finished", ({ utteranceId, reason }) => {
+      for (const [id, audio] of waiting) if (audio.utteranceId === utteranceId) waiting.delete(id);
+      for (const [source, id] of playing) if (id === utteranceId && reason !== "done") source.stop();
+    }),
+    stage.on("disconnected", () => {
+      waiting.clear();
+      for (const source of playing.keys()) source.stop();
+    }),
+  ];
+  return () => {
+    if (listening.signal.aborted) return;
+    listening.abort();
+    for (const stop of stops) stop();
+    context.close();
+  };
+}
+
+function decode({ pcmBase64, sampleRate }) {
+  const bytes = new DataView(Uint8Array.from(atob(pcmBase64), (c) => c.charCodeAt(0)).buffer);
+  const buffer = new AudioBuffer({ length: bytes.byteLength >> 1, sampleRate });
+  const samples = buffer.getChannelData(0);
+  for (let i = 0; i < samples.length; i++) samples[i] = bytes.getInt16(2 * i, true) / 32768;
+  return buffer;
+}
+
+function attachToPixi(stage, internal, undos) {
+  const { coreModel: core, motionManager: motions } = internal;
+  const [get, set] = core.setParameterValueById
+    ? ["getParameterValueById", "setParameterValueById"]
+    : ["getParamFloat", "setParamFloat"];
+  const writer = parameterWriter(stage, (id) => core[get](id), (id, value) => core[set](id, value));
+  const hooks = { afterMotionUpdate: writer.writeAll, beforeModelUpdate: writer.writeMouth };
+  for (const [event, hook] of Object.entries(hooks)) {
+    internal.on(event, hook);
+    undos.push(() => internal.off(event, hook));
+  }
+  undos.push(
+    () => internal.destroyed || writer.release(),
+    replace(internal, "eyeBlink", undefined),
+    replace(internal, "updateNaturalMovements", () => {}),
+    replace(internal, "updateFocus", () => {}),
+    replace(motions.groups, "idle", "no idle motion while attached"),
+  );
+  const { currentPriority, reservePriority } = motions.state;
+  if (Math.max(currentPriority, reservePriority) <= IDLE_PRIORITY) motions.stopAllMotions();
+}
+
+// An LAppModel has no events, and gains its parts one by one as it loads.
+function attachToSdk(stage, model, undos) {
+  const { update, startRandomMotion } = model;
+  const hooked = new WeakSet();
+
+  function once(part, hook) {
+    if (!part || hooked.has(part)) return;
+    hooked.add(part);
+    hook(part);
+  }
+
+  const silence = (effect) => undos.push(replace(effect, "updateParameters", () => {}));
+  undos.push(
+    replace(model, "update", (...args) => {
+      once(model._model, () => hookSdkCore(stage, model, undos));
+      once(model._eyeBlink, silence);
+      once(model._breath, silence);
+      return update.apply(model, args);
+    }),
+    replace(model, "startRandomMotion", (group, priority, ...rest) =>
+      priority === IDLE_PRIORITY
+        ? NO_MOTION
+        : startRandomMotion.call(model, group, priority, ...rest),
+    ),
+  );
+}
+
+function hookSdkCore(stage, model, undos) {
+  const { _model: core, _motionManager: motions } = model;
+  const { saveParameters, update } = core;
+  // Indexes spare us the framework's id handles, which only its own modules can make.
+  const indexes = new Map(Array.from(core.getModel().parameters.ids, (id, index) => [id, index]));
+  const writer = parameterWriter(
+    stage,
+    (id) => indexes.has(id) && core.getParameterValueByIndex(indexes.get(id)),
+    (id, value) => indexes.has(id) && core.setParameterValueByIndex(indexes.get(id), value),
+  );
+  undos.push(
+    () => {
+      if (!model._model) return;
+      core.loadParameters();
+      writer.release();
+      core.saveParameters();
+    },
+    // The sample saves straight after its motion: before expressions and physics.
+    replace(core, "saveParameters", () => {
+      writer.writeAll();
+      saveParameters.call(core);
+    }),
+    replace(core, "update", () => {
+      writer.writeMouth();
+      update.call(core);
+    }),
+  );
+  if (motions.getCurrentPriority() === IDLE_PRIORITY) {
+    motions.stopAllMotions();
+    // Only an update frees the priority, without which no idle motion would ever start again.
+    motions.updateMotion(core, 0);
+  }
+}
+
+// A model keeps what is written to it, so a parameter that leaves the frames is put back.
+function parameterWriter(stage, get, set) {
+  const originals = new Map();
+  let warned = false;
+
+  function releaseExcept(kept) {
+    for (const [id, value] of originals) {
+      if (id in kept) continue;
+      set(id, value);
+      originals.delete(id);
+    }
+  }
+
+  return {
+    writeAll() {
+      if (stage.frame && !stage.frame.parameters && !warned) {
+        warned = true;
+        console.warn("Bunraku: the frames have no parameters; start the stage with --model");
+      }
+      const parameters = stage.frame?.parameters ?? {};
+      releaseExcept(parameters);
+      for (const [id, value] of Object.entries(parameters)) {
+        if (!originals.has(id)) originals.set(id, get(id));
+        set(id, value);
+      }
+    },
+    writeMouth() {
+      const parameters = stage.frame?.parameters ?? {};
+      for (const id of stage.ready?.model.mouthParameterIds ?? []) {
+        if (id in parameters) set(id, parameters[id]);
+      }
+    },
+    release: () => releaseExcept({}),
+  };
+}
+
+function replace(owner, name, value) {
+  const own = Object.getOwnPropertyDescriptor(owner, name);
+  owner[name] = value;
+  return () => (own ? Object.defineProperty(owner, name, own) : delete owner[name]);
+}

@@ -1,0 +1,35 @@
+import { connect } from "./bunraku.js";
+
+/** The query of this page's address. */
+export const query = new URLSearchParams(location.search);
+const token = query.get("token") ?? "";
+
+/** An address on this server, with the token and any more of a query. */
+export function address(path, more = {}) {
+  return new URL(`${path}?${new URLSearchParams({ token, ...more })}`, location.href);
+}
+
+/** Connects to the stage that served this page. `options` go in the socket's query. */
+export function openStage(options) {
+  return connect(address("/socket", options).href.replace(/^http/, "ws"));
+}
+
+/** Calls the server's JSON interface. A refusal rejects with the server's own words. */
+export async function call(method, path, body) {
+  const response = await fetch(path, {
+    method,
+    headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  });
+  if (response.ok) return response.json();
+  const refusal = await response.json().catch(() => ({}));
+  throw new Error(refusal.message ?? `${response.status} ${response.statusText}`);
+}
+
+/** Calls `listener` with each `ready` message and the stage's state at that time. */
+export function onState(stage, listener) {
+  stage.on("ready", async (ready) => {
+    const state = await call("GET", "/api/state");
+    if (stage.ready === ready) listener(ready, state);
+  });
+}
