@@ -1,17 +1,13 @@
 """A real server, and a browser tab that notes all that it sends and receives."""
 
 import json
-import os
-import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import httpx
 from attrs import Factory, define, frozen
 
-from tests.outside import ROOT
+from tests.serving import Service, service
 
 LIBRARIES = Path(__file__).parent / "libraries"
 MARKUP = "<img src=x onerror=window.hacked=1><b id=injected>bold</b>"
@@ -32,36 +28,32 @@ window.WebSocket = class extends WebSocket {
 };
 """
 
+# Without a GPU, 60 repaints a second in each tab would starve the server.
+_SLOW_REPAINTS = "requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 200);"
+
 
 @frozen
 class Server:
-    url: str
-    folder: Path
+    service: Service
+
+    @property
+    def url(self):
+        return self.service.ready["url"]
 
     def address(self, path):
         return urlsplit(self.url)._replace(path=path).geturl()
 
-    def call(self, method, path, body=None):
-        response = httpx.request(method, self.address(path), json=body, trust_env=False, timeout=20)
-        assert response.is_success, response.text
-        return response.json()
+    def get(self, path):
+        return self.service.request("GET", path).raise_for_status().json()
 
     def tell(self, **message):
-        return self.call("POST", "/messages", message)
+        self.service.post(**message).raise_for_status()
 
 
 @contextmanager
-def serving(folder, *options, port=0):
-    command = [sys.executable, "-m", "bunraku", "serve", "--json", "--port", port, *options]
-    environment = os.environ | {"BUNRAKU_HOME": str(folder / "home"), "PYTHONPATH": str(ROOT)}
-    with subprocess.Popen(
-        list(map(str, command)), cwd=folder, env=environment, stdout=subprocess.PIPE
-    ) as process:
-        try:
-            yield Server(json.loads(process.stdout.readline())["url"], folder)
-        finally:
-            process.terminate()
-            process.communicate(timeout=20)
+def serving(folder, *flags):
+    with service("--home", folder / "home", *flags) as started:
+        yield Server(started)
 
 
 @define
@@ -71,7 +63,7 @@ class Tab:
     errors: list = Factory(list)
 
     def __attrs_post_init__(self):
-        self.page.add_init_script(_WIRETAP)
+        self.page.add_init_script(_WIRETAP + _SLOW_REPAINTS)
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("websocket", lambda socket: self.requests.append(socket.url))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))

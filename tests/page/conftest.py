@@ -9,8 +9,8 @@ from tests.page.browsing import LIBRARIES, Tab, serving
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
-# By module, because Playwright keeps an asyncio loop running in this thread until it is closed.
-@pytest.fixture(scope="module")
+# Not for the session, because an open Playwright keeps an asyncio loop running in this thread.
+@pytest.fixture(scope="package")
 def browser():
     api = pytest.importorskip("playwright.sync_api", reason="needs the browser extra")
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
@@ -22,17 +22,17 @@ def browser():
         )
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def server(browser, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("puppet"), "--voice", "none") as server:
+    with serving(tmp_path_factory.mktemp("puppet")) as server:
         yield server
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def model_server(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
     options = "--model", make_model(folder / "Kiku"), "--web-libraries", LIBRARIES
-    with serving(folder, "--voice", "none", *options) as server:
+    with serving(folder, *options) as server:
         yield server
 
 

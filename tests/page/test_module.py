@@ -31,9 +31,17 @@ window.startOwnMotion = () => model.startRandomMotion("TapBody", 2);
 """
 
 
-@pytest.fixture
-def blank(browser):
+@pytest.fixture(scope="module")
+def reused(browser):
     page = browser.new_page()
+    yield page
+    page.close()
+
+
+@pytest.fixture
+def blank(reused):
+    page = reused
+    page.reload()
     for name in ("live2dcubismcore", "pixi", "cubism4"):
         page.add_script_tag(path=LIBRARIES / f"{name}.min.js")
     page.add_script_tag(path=Path(__file__).with_name("lappmodel.js"))
@@ -47,8 +55,7 @@ def blank(browser):
         }""",
         [MODULE.read_text("utf-8"), POSE],
     )
-    yield page
-    page.close()
+    return page
 
 
 @pytest.fixture(params=[PIXI.format(2), PIXI.format(4), SDK], ids=["cubism 2", "cubism 4", "sdk"])
@@ -101,7 +108,7 @@ def test_attaching_to_something_else_says_what_would_work(blank):
 def test_the_example_page_performs_from_another_origin(visit, tmp_path):
     shutil.copytree(LIBRARIES, tmp_path / "site/libraries")
     with hosting(tmp_path / "site") as origin:
-        options = "--voice", "none", "--model", make_model(), "--allow-origin", origin
+        options = "--model", make_model(), "--allow-origin", origin
         with serving(tmp_path, *options) as server:
             example = (ROOT / "examples/web.html").read_text("utf-8")
             pasted = re.sub(r'http://[^"]*=TOKEN', server.url, example)

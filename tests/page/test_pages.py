@@ -68,6 +68,7 @@ def test_the_language_can_be_switched_and_is_remembered(server, visit):
     tab.page.get_by_role("link", name="工作台").click()
     tab.page.get_by_role("button", name="English").click()
     tab.shows("#tabs", "Primitives")
+    server.tell(type="interrupt")
 
 
 def test_the_overlay_is_transparent_and_sharp(server, visit):
@@ -113,6 +114,7 @@ def test_a_model_is_drawn_through_the_libraries_given(model_server, visit, path)
     tab = visit(model_server.address(path))
     model_server.tell(type="override", channels={"headYaw": 0.5})
     tab.until("window.standInModel?.internalModel.coreModel.drawn.ParamHair === 15")
+    model_server.tell(type="override", channels={})
     assert tab.page.get_attribute("#figure", "data-shows") == "model"
     assert tab.page.inner_text("#figure-note") == ""
 
@@ -127,6 +129,6 @@ def test_the_puppet_stands_in_for_a_model_that_fails_to_load(model_server, visit
 def test_the_model_can_be_switched(model_server, visit):
     tab = visit(model_server.url)
     for name, shown in (("puppet", "puppet"), ("Kiku", "model")):
-        tab.page.select_option("#models", name)
+        tab.page.select_option("#models", label=name)
         tab.page.wait_for_selector(f"#figure[data-shows={shown}]")
-        tab.until(f"document.querySelector('#models').value === '{name}'")
+        tab.until(f"document.querySelector('#models :checked').text === '{name}'")

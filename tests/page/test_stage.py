@@ -143,13 +143,13 @@ def test_without_sound_she_mouths_the_servers_voice(voiced, visit, cause):
 
 
 def test_the_pages_come_back_with_the_server_and_say_why_the_puppet_stands_in(visit, tmp_path):
-    with serving(tmp_path, "--voice", "none") as first:
+    with serving(tmp_path) as first:
         tab, overlay = visit(first.url), visit(first.address("/overlay"))
     tab.shows("#status", "Reconnecting")
     tab.say("Hello?")
     tab.shows("#notices", "no connection")
     assert tab.page.input_value("#text") == "Hello?"
-    with serving(tmp_path, "--model", make_model(), port=urlsplit(first.url).port):
+    with serving(tmp_path, "--model", make_model(), "--port", urlsplit(first.url).port):
         tab.shows("#status", "Connected")
         overlay.shows("#figure-note", "--web-libraries")
         overlay.until("heard.at(-1).parameters")

@@ -41,7 +41,7 @@ def test_curves_show_each_channels_value_and_layer(model_server, bench):
 
 
 def test_a_primitive_is_previewed_with_its_parameters_and_scrubbed(model_server, bench):
-    names = [each["name"] for each in model_server.call("GET", "/api/state")["primitives"]]
+    names = [each["name"] for each in model_server.get("/api/state")["primitives"]]
     assert bench.page.locator("#primitive-list button").count() == len(names)
     usual = answer_to(bench, "preview", lambda: bench.page.click("[name=shake]"))["frames"]
     weak = answer_to(bench, "preview", lambda: bench.page.fill("[name=intensity]", "0.1"))["frames"]
@@ -60,9 +60,10 @@ def test_a_primitive_is_previewed_with_its_parameters_and_scrubbed(model_server,
 def test_history_pages_replays_and_explains(model_server, bench):
     model_server.tell(type="say", text="Yes, that is right!")
     bench.hears("finished")
-    for count in range(1, 21):
-        model_server.tell(type="play", name="blink")
-        bench.until(f"heard.filter(({{type}}) => type === 'gesture').length >= {count}")
+    for text in (f"Line {number}." for number in range(20)):
+        model_server.tell(type="say", text=text)
+        bench.until(f"heard.some(({{text}}) => text === '{text}')")
+        model_server.tell(type="interrupt")
     bench.page.click("#tab-history")
     bench.until("document.querySelectorAll('#past button').length === 20")
     assert bench.page.is_disabled("#newer")
@@ -81,7 +82,7 @@ def test_an_import_is_reported_and_previewed_and_kept_only_when_asked(model_serv
     bench.page.set_input_files("#file", write_json("turn.motion3.json", TURN))
     bench.shows("#report", "ParamTail")
     bench.shows("#mode", "Preview")
-    assert "turn" not in model_server.call("GET", "/api/state")["motions"]
+    assert "turn" not in model_server.get("/api/state")["motions"]
     bench.page.select_option("#intent", "deny")
     bench.page.click("#keep")
     bench.page.click("#tab-primitives")
@@ -89,10 +90,12 @@ def test_an_import_is_reported_and_previewed_and_kept_only_when_asked(model_serv
 
 
 def test_calibration_is_previewed_unsaved_and_then_saved_to_its_file(model_server, bench):
-    page, path = bench.page, Path(model_server.call("GET", "/api/profile")["path"])
+    page, path = bench.page, Path(model_server.get("/api/profile")["path"])
     page.click("#tab-calibration")
     plain = answer_to(bench, "preview", lambda: page.select_option("#trial", "shake"))["frames"]
-    turned = answer_to(bench, "preview", lambda: page.fill("[name=headYaw]", "-1"))["frames"]
+    turned = answer_to(bench, "preview", lambda: page.fill("#strengths [name=headYaw]", "-1"))[
+        "frames"
+    ]
     angles = [frames[20]["parameters"]["ParamAngleX"] for frames in (plain, turned)]
     assert angles[0] == pytest.approx(-angles[1], abs=0.001)
     assert page.is_visible("#unsaved")
@@ -122,7 +125,7 @@ def test_a_bad_profile_is_refused_and_can_be_reverted(bench):
 def test_previews_and_replays_record_nothing(model_server, bench):
     model_server.tell(type="say", text="Yes.")
     bench.hears("finished")
-    before, page = model_server.call("GET", "/api/history"), bench.page
+    before, page = model_server.get("/api/history"), bench.page
     answer_to(bench, "preview", lambda: page.click("[name=wave]"))
     page.click("#tab-history")
     answer_to(bench, "motions", lambda: page.click("#past button"))
@@ -131,7 +134,7 @@ def test_previews_and_replays_record_nothing(model_server, bench):
     answer_to(bench, "import", lambda: page.set_input_files("#file", upload))
     page.click("#tab-calibration")
     answer_to(bench, "preview", lambda: page.click("#try"))
-    assert model_server.call("GET", "/api/history") == before
+    assert model_server.get("/api/history") == before
     assert page.evaluate("sent") == []
     assert len(bench.heard("motion") + bench.heard("gesture")) == 1
 

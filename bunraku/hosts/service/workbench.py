@@ -67,7 +67,7 @@ class Workbench:
     def state(self) -> Body:
         wardrobe, fit = self.house.wardrobe, self.house.fit
         character, library = wardrobe.casting.character, wardrobe.casting.catalogue.library
-        own = fit.model.motions if fit else ()
+        own, named = fit.model.motions if fit else (), wardrobe.named()
         return {
             "voice": character.voice.name if character.voice else "none",
             "planner": character.planner.name,
@@ -78,7 +78,8 @@ class Workbench:
             ],
             "motions": [*(m.name for m in library.values()), *(m.name for m in own if m.path)],
             "intents": list(Intent),
-            "models": list(wardrobe.named()),
+            "models": list(named),
+            "model": next((n for n, path in named.items() if path == wardrobe.options.model), None),
         }
 
     def preview(self, asked: Preview) -> Body:

@@ -117,8 +117,10 @@ export function playSound(stage, wanted = () => true) {
     source.start();
   }
 
+  // It rejects only if the context is closed meanwhile.
+  const resume = () => context.resume().catch(() => {});
   for (const type of ["pointerdown", "pointerup", "keydown"]) {
-    addEventListener(type, () => context.resume(), { capture: true, signal: listening.signal });
+    addEventListener(type, resume, { capture: true, signal: listening.signal });
   }
   const stops = [
     stage.on("audio", (audio) => {

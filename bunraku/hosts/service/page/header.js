@@ -1,4 +1,4 @@
-import { byId, element, setOptions } from "./dom.js";
+import { byId, element } from "./dom.js";
 import { label, switchLanguage, translate } from "./language.js";
 import { notify } from "./notices.js";
 import { address } from "./server.js";
@@ -9,8 +9,8 @@ import { address } from "./server.js";
  */
 export function mountHeader(stage) {
   const link = (path, key) => {
-    const current = location.pathname === path ? "page" : "false";
-    return label(element("a", { href: address(path), "aria-current": current }), key);
+    const here = location.pathname === path ? "page" : "false";
+    return label(element("a", { href: address(path), "aria-current": here }), key);
   };
   const status = label(element("span", { id: "status", role: "status" }), "connecting");
   const models = element("select", { id: "models", hidden: true, "data-aria-label": "model" });
@@ -22,16 +22,21 @@ export function mountHeader(stage) {
   );
   translate();
 
+  let current;
   models.onchange = () => {
     stage.send({ type: "model", path: models.value });
     // The choice shows once the stage has taken it up.
-    models.value = stage.ready?.model.id;
+    models.value = current;
   };
   stage.on("ready", () => label(status, "connected"));
   stage.on("disconnected", () => label(status, "reconnecting"));
   stage.on("error", ({ message }) => notify("bad", message));
   return ({ model }, state) => {
-    setOptions(models, [...new Set([...state.models, model.id])], model.id);
+    // The model of the command line is named by its whole path.
+    const short = (name) => name.split(/[\\/]/).filter(Boolean).at(-1).replace(/\.model3?\.json$/, "");
+    const names = new Set([...state.models, (current = state.model ?? model.id)]);
+    models.replaceChildren(...Array.from(names, (name) => new Option(short(name), name)));
+    models.value = current;
     models.hidden = models.length < 2;
   };
 }

@@ -1,6 +1,6 @@
 import { press, report } from "./controls.js";
 import { byId, element } from "./dom.js";
-import { label } from "./language.js";
+import { label, phrase } from "./language.js";
 import { reporting } from "./notices.js";
 import { call } from "./server.js";
 import { motionTags } from "./transcript.js";
@@ -28,9 +28,9 @@ export function mountHistory(stage, monitor) {
     byId("older").onclick = () => open([...wanted, motions[0].motionId]);
   });
 
-  const replay = reporting(async ({ motionId, text, primitives }) => {
+  const replay = reporting(async ({ motionId, text }) => {
     const request = call("GET", `/api/motions/${encodeURIComponent(motionId)}`);
-    const answer = await monitor.show("replay", text || primitives.join(", "), request);
+    const answer = await monitor.show("replay", text || phrase("noText"), request);
     if (answer) byId("explanation").replaceChildren(report(answer.lines));
   });
 
@@ -49,7 +49,7 @@ export function mountHistory(stage, monitor) {
     const button = element(
       "button",
       { value: motion.motionId, "aria-pressed": motion.motionId === chosenId },
-      element("span", { className: "said" }, motion.text || motion.primitives.join(", ")),
+      element("span", { className: "said" }, motion.text || phrase("noText")),
       element("time", { dateTime: motion.timestamp, title: when.toLocaleString() }, time),
       motionTags(motion),
     );
@@ -63,7 +63,7 @@ export function mountHistory(stage, monitor) {
 
   const refresh = () => byId("history").hidden || open(pages);
   byId("newer").onclick = () => open(pages.slice(0, -1));
-  for (const type of ["motion", "gesture", "finished"]) {
+  for (const type of ["motion", "finished"]) {
     stage.on(type, () => pages.length || refresh());
   }
   return refresh;

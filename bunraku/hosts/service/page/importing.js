@@ -6,10 +6,9 @@ import { call } from "./server.js";
 
 /**
  * Runs the panel that reads a motion file, reports on it, previews it and can keep it.
- * @param {() => Promise<void>} onKept Called when the library has gained a motion.
  * @returns {(state: object) => void} Lists the intents that a motion can serve.
  */
-export function mountImport(monitor, onKept) {
+export function mountImport(monitor) {
   let upload;
 
   byId("file").onchange = async ({ target }) => {
@@ -34,7 +33,6 @@ export function mountImport(monitor, onKept) {
     const { name } = await call("POST", "/api/import", { ...upload, keep: true, intent });
     byId("keeping").disabled = true;
     notify("good", phrase("kept"), ` ${name}`);
-    await onKept();
   });
 
   return ({ intents }) => {

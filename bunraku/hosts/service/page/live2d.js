@@ -1,6 +1,9 @@
 import { attach } from "./bunraku.js";
 import { element } from "./dom.js";
 
+// Artists let hair and ears reach past the model's own canvas.
+const HEADROOM = 1.12;
+
 const scripts = new Map();
 
 /**
@@ -27,9 +30,10 @@ export async function loadLive2d(url, libraries, source) {
     canvas,
     draw({ resized, elapsedMs, zoom }) {
       if (resized) renderer.resize(canvas.width, canvas.height);
-      const scale = zoom * Math.min(canvas.width / width, canvas.height / height);
+      const scale = zoom * Math.min(canvas.width / width, canvas.height / (height * HEADROOM));
       model.scale.set(scale);
-      model.position.set(canvas.width / 2, canvas.height - (height * scale) / Math.max(zoom, 1));
+      const top = canvas.height - (height * scale * HEADROOM) / Math.max(zoom, 1);
+      model.position.set(canvas.width / 2, top + height * scale * (HEADROOM - 1));
       model.update(elapsedMs);
       renderer.render(model);
     },

@@ -1,5 +1,7 @@
 import { connect } from "./bunraku.js";
 
+const RETRY_MS = 1000;
+
 /** The query of this page's address. */
 export const query = new URLSearchParams(location.search);
 const token = query.get("token") ?? "";
@@ -28,8 +30,10 @@ export async function call(method, path, body) {
 
 /** Calls `listener` with each `ready` message and the stage's state at that time. */
 export function onState(stage, listener) {
-  stage.on("ready", async (ready) => {
-    const state = await call("GET", "/api/state");
-    if (stage.ready === ready) listener(ready, state);
+  stage.on("ready", async function ask(ready) {
+    const state = await call("GET", "/api/state").catch(() => null);
+    if (stage.ready !== ready) return;
+    if (state) listener(ready, state);
+    else setTimeout(ask, RETRY_MS, ready);
   });
 }

@@ -6,7 +6,7 @@ const KEPT_SENTENCES = 100;
 /** Small labels for a `motion` message: its intent, any emotion, and its gestures. */
 export function motionTags({ intent: { intent, emotion }, primitives }) {
   const tag = (kind, content) => element("span", { className: `tag ${kind}` }, content);
-  const gestures = new Set(primitives.filter((name) => name !== "speaking"));
+  const gestures = new Set(primitives.filter((name) => name !== "speaking" && name !== intent));
   return element(
     "span",
     { className: "tags" },
@@ -27,7 +27,7 @@ export function mountTranscript(list, stage) {
 
   stage.on("motion", (motion) => {
     settle();
-    const text = element("p", {}, motion.text || phrase("soundOnly"));
+    const text = element("p", {}, motion.text || phrase("noText"));
     const item = element("li", { className: "speaking" }, text, motionTags(motion));
     speaking = { item, utteranceId: motion.utteranceId };
     list.append(item);

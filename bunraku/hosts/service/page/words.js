@@ -44,7 +44,7 @@ export const WORDS = {
     "This browser could not make the sound, so she mouths the words.",
     "浏览器无法发声，她只做口型。",
   ],
-  soundOnly: ["(sound without text)", "（只有声音）"],
+  noText: ["(no text)", "（没有文字）"],
   interrupted: ["interrupted", "已打断"],
   failed: ["failed", "失败"],
   overlay: ["Transparent view for OBS", "供 OBS 使用的透明画面"],
@@ -94,7 +94,7 @@ export const WORDS = {
 
   import: ["Import", "导入"],
   chooseFile: ["Choose or drop a motion", "选择或拖入动作文件"],
-  fileKinds: [".motion3.json, .mtn or portable JSON", ".motion3.json、.mtn 或通用动作 JSON"],
+  fileKinds: [".motion3.json or .mtn", ".motion3.json 或 .mtn"],
   forIntent: ["Use it for the intent", "用于意图"],
   byNameOnly: ["None: play it by name only", "无：只按名称播放"],
   keep: ["Add to the library", "加入动作库"],

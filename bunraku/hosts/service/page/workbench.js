@@ -7,7 +7,7 @@ import { mountHistory } from "./history.js";
 import { mountImport } from "./importing.js";
 import { Monitor } from "./monitor.js";
 import { mountPrimitives } from "./primitives.js";
-import { call, onState, openStage } from "./server.js";
+import { onState, openStage } from "./server.js";
 import { mountTabs } from "./tabs.js";
 
 const stage = openStage({ layers: 1, audio: 0 });
@@ -17,7 +17,7 @@ const showFigure = mountFigure(byId("figure"), byId("figure-note"), monitor);
 const showChannels = mountCurves(stage, monitor);
 const showPlayables = mountPrimitives(stage, monitor);
 const showHistory = mountHistory(stage, monitor);
-const showIntents = mountImport(monitor, async () => showPlayables(await call("GET", "/api/state")));
+const showIntents = mountImport(monitor);
 const showProfile = mountCalibration(monitor);
 mountTabs(byId("tabs"), showHistory);
 
