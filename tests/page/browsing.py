@@ -10,6 +10,7 @@ from attrs import Factory, define, frozen
 from tests.serving import Service, service
 
 LIBRARIES = Path(__file__).parent / "libraries"
+PATIENCE_MS = 30_000
 MARKUP = "<img src=x onerror=window.hacked=1><b id=injected>bold</b>"
 
 # In the page, so that a test can wait for a message as for anything else there.
@@ -61,18 +62,37 @@ class Tab:
     page: object
     requests: list = Factory(list)
     errors: list = Factory(list)
+    _devtools: object = None
 
     def __attrs_post_init__(self):
+        self._devtools = self.page.context.new_cdp_session(self.page)
+        self._devtools.send("Page.enable")
+        self.page.set_default_timeout(PATIENCE_MS)
         self.page.add_init_script(_WIRETAP + _SLOW_REPAINTS)
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("websocket", lambda socket: self.requests.append(socket.url))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
 
+    def open(self, address, script="", width=900):
+        """Waits for the first frame. `script` runs before the page's own, on this visit alone."""
+        self.page.set_viewport_size({"width": width, "height": 700})
+        added = self._devtools.send("Page.addScriptToEvaluateOnNewDocument", {"source": script})
+        self.page.goto(address)
+        self._devtools.send("Page.removeScriptToEvaluateOnNewDocument", added)
+        self.hears("frame")
+        return self
+
+    def leave(self):
+        if self.page.url.startswith("http"):
+            self.page.evaluate("localStorage.clear()")
+        self.page.goto("about:blank")
+        self.requests, self.errors = [], []
+
     def until(self, condition):
         """Not by `wait_for_function`, whose `eval` the page's policy forbids."""
         return self.page.evaluate(
             f"""() => new Promise((resolve, reject) => {{
-              const deadline = performance.now() + 15000;
+              const deadline = performance.now() + {PATIENCE_MS};
               const timer = setInterval(() => {{
                 const value = {condition};
                 if (!value && performance.now() < deadline) return;

@@ -36,21 +36,31 @@ def model_server(browser, tmp_path_factory):
         yield server
 
 
+@pytest.fixture(scope="package")
+def spare_tabs():
+    """A new tab costs three times as much as a new address."""
+    return []
+
+
 @pytest.fixture
-def visit(browser):
-    """Opens an address and waits for its first frame. No script on the page may fail."""
+def take_tab(browser, spare_tabs):
+    """Lends blank tabs. No script in them may fail."""
     tabs = []
 
-    def visit(address, script="", **options):
-        options = {"locale": "en-US", "viewport": {"width": 900, "height": 700}} | options
-        tabs.append(tab := Tab(browser.new_page(**options)))
-        tab.page.set_default_timeout(15_000)
-        tab.page.add_init_script(script)
-        tab.page.goto(address)
-        tab.hears("frame")
+    def take_tab():
+        if not spare_tabs:
+            spare_tabs.append(Tab(browser.new_page(locale="en-US")))
+        tabs.append(tab := spare_tabs.pop())
         return tab
 
-    yield visit
+    yield take_tab
+    errors = [error for tab in tabs for error in tab.errors]
     for tab in tabs:
-        tab.page.context.close()
-    assert [error for tab in tabs for error in tab.errors] == []
+        tab.leave()
+        spare_tabs.append(tab)
+    assert errors == []
+
+
+@pytest.fixture
+def visit(take_tab):
+    return lambda *arguments, **options: take_tab().open(*arguments, **options)

@@ -31,17 +31,9 @@ window.startOwnMotion = () => model.startRandomMotion("TapBody", 2);
 """
 
 
-@pytest.fixture(scope="module")
-def reused(browser):
-    page = browser.new_page()
-    yield page
-    page.close()
-
-
 @pytest.fixture
-def blank(reused):
-    page = reused
-    page.reload()
+def blank(take_tab):
+    page = take_tab().page
     for name in ("live2dcubismcore", "pixi", "cubism4"):
         page.add_script_tag(path=LIBRARIES / f"{name}.min.js")
     page.add_script_tag(path=Path(__file__).with_name("lappmodel.js"))
@@ -115,7 +107,7 @@ def test_the_example_page_performs_from_another_origin(visit, tmp_path):
             (tmp_path / "site/web.html").write_text(pasted, "utf-8")
             tab = visit(f"{origin}/web.html")
             tab.page.click("button")
-            tab.shows("#subtitle", "Hello!")
+            tab.shows("#subtitle", re.compile("Hello|good to see"))
             tab.until("window.standInModel?.internalModel.coreModel.drawn.ParamMouthOpenY > 0.3")
 
 

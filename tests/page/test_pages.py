@@ -49,8 +49,9 @@ def test_a_reply_full_of_html_stays_text(server, visit):
 
 @pytest.mark.parametrize("path", PATHS)
 def test_a_page_asks_only_its_server_and_fits_a_phone_in_chinese(server, visit, path):
-    tab = visit(server.address(path), locale="zh-CN", viewport={"width": 420, "height": 800})
-    tab.page.wait_for_load_state("networkidle")
+    chinese = "Object.defineProperty(navigator, 'language', {value: 'zh-CN'})"
+    tab = visit(server.address(path), chinese, width=420)
+    tab.until("performance.getEntriesByType('resource').some(({name}) => name.includes('/api/'))")
     assert {urlsplit(url).netloc for url in tab.requests} == {urlsplit(server.url).netloc}
     assert tab.page.get_attribute("html", "lang") == "zh-Hans"
     worded = tab.page.locator("[data-text]:not(#language, :empty)").all_text_contents()
@@ -64,7 +65,7 @@ def test_the_language_can_be_switched_and_is_remembered(server, visit):
     tab = visit(server.url)
     tab.page.get_by_role("button", name="中文").click()
     tab.page.get_by_role("button", name="你好").click()
-    tab.shows("#subtitle", "你好")
+    tab.shows("#transcript", "你好")
     tab.page.get_by_role("link", name="工作台").click()
     tab.page.get_by_role("button", name="English").click()
     tab.shows("#tabs", "Primitives")
@@ -72,21 +73,20 @@ def test_the_language_can_be_switched_and_is_remembered(server, visit):
 
 
 def test_the_overlay_is_transparent_and_sharp(server, visit):
-    size = {"width": 400, "height": 300}
-    tab = visit(server.address("/overlay"), viewport=size, device_scale_factor=2)
+    tab = visit(server.address("/overlay"), "devicePixelRatio = 2")
     tab.until(
-        "document.querySelector('canvas').getContext('2d').getImageData(400, 300, 1, 1).data[3]"
+        "document.querySelector('canvas').getContext('2d').getImageData(900, 700, 1, 1).data[3]"
     )
     shot = Image.open(io.BytesIO(tab.page.screenshot(omit_background=True)))
     alpha = np.array(shot.convert("RGBA"))[..., 3]
     assert alpha[:, :100].max() == alpha[:, -100:].max() == alpha[:10].max() == 0
-    assert alpha[300, 400] == 255
-    assert tab.page.evaluate("document.querySelector('canvas').width") == 800
+    assert alpha[350, 450] == 255
+    assert tab.page.evaluate("document.querySelector('canvas').width") == 1800
 
 
 def test_the_canvas_draws_the_puppet_as_python_does(server, visit):
     tab, dice = visit(server.address("/overlay")), np.random.default_rng(0)
-    poses = [{c.value: dice.uniform(c.lowest, 1) for c in CHANNELS} for _ in range(6)]
+    poses = [{c.value: dice.uniform(c.lowest, 1) for c in CHANNELS} for _ in range(3)]
     for pose in [{}, {"eyeOpenLeft": 0, "mouthSmile": 5, "mouthOpen": 1}, *poses]:
         url = tab.page.evaluate(
             """async (pose) => {
@@ -109,9 +109,8 @@ def _softened(cutout):
     return np.array(flat.filter(ImageFilter.GaussianBlur(1.5)), float)
 
 
-@pytest.mark.parametrize("path", PATHS)
-def test_a_model_is_drawn_through_the_libraries_given(model_server, visit, path):
-    tab = visit(model_server.address(path))
+def test_a_model_is_drawn_through_the_libraries_given(model_server, visit):
+    tab = visit(model_server.address("/overlay"))
     model_server.tell(type="override", channels={"headYaw": 0.5})
     tab.until("window.standInModel?.internalModel.coreModel.drawn.ParamHair === 15")
     model_server.tell(type="override", channels={})

@@ -36,10 +36,10 @@ def voiced(browser, tmp_path_factory):
 
 
 def test_with_no_voice_at_all_she_mouths_what_is_typed_and_only_that_page_reports(server, visit):
-    tab, mirror = visit(server.url, NO_VOICES), visit(server.url)
+    tab, mirror = visit(server.url, NO_VOICES), visit(server.url, width=420)
     before = tab.picture()
     tab.say("Hello. Come in.")
-    tab.shows("#subtitle", "Come in.")
+    tab.shows("#transcript", "Come in.")
     assert tab.picture() != before
     assert tab.hears("finished")["reason"] == "done"
     assert widest_mouth(tab) > 0.3
@@ -50,14 +50,14 @@ def test_with_no_voice_at_all_she_mouths_what_is_typed_and_only_that_page_report
 
 
 def test_lines_typed_in_a_row_wait_their_turn_behind_another_hosts(server, visit):
-    tab = visit(server.url, browser_voice("speech.onstart(); speech.onend();"))
+    noting = "speech.after = heard.filter(({type}) => type === 'finished').length;"
+    tab = visit(server.url, browser_voice(noting + "speech.onstart(); speech.onend();"))
     server.tell(type="say", text="First.")
     tab.say("Second.")
     tab.say("Third.")
-    assert tab.page.evaluate("spoken.length") == 0
     tab.until("heard.filter(({type}) => type === 'finished').length === 3")
     assert [end["text"] for end in tab.heard("finished")] == ["First.", "Second.", "Third."]
-    assert tab.page.evaluate("spoken.map(({text}) => text)") == ["Second.", "Third."]
+    assert tab.page.evaluate("spoken.map(({after}) => after)") == [1, 2]
 
 
 def test_she_keeps_to_a_sentence_while_a_slow_browser_voice_says_it(server, visit):
@@ -93,7 +93,7 @@ def test_leaving_the_page_ends_its_utterances(server, visit):
     tab, mirror = visit(server.url, NO_VOICES), visit(server.address("/overlay"))
     tab.say("This sentence would take quite a long time to say at the usual pace.")
     tab.hears("motion")
-    tab.page.goto("about:blank")
+    tab.leave()
     assert mirror.hears("finished")["reason"] == "interrupted"
 
 

@@ -2,6 +2,7 @@ import { element, everyRepaint, fitPixels } from "./dom.js";
 import { phrase } from "./language.js";
 import { loadLive2d } from "./live2d.js";
 import { loadPuppet } from "./puppet.js";
+import { query } from "./server.js";
 
 // Hair would fly if physics took a hidden tab's whole absence in one step.
 const LONGEST_STEP_MS = 100;
@@ -20,7 +21,8 @@ const LONGEST_STEP_MS = 100;
  * @param {{ready: ?object, frame: ?object}} source
  * @returns {(ready: object, state: object) => Promise<void>} Takes up the stage's model.
  */
-export function mountFigure(holder, note, source, zoom = 1) {
+export function mountFigure(holder, note, source) {
+  const zoom = query.get("zoom") > 0 ? Number(query.get("zoom")) : 1;
   const puppet = puppetView(source);
   let view, wanted;
   let lastMs = 0;

@@ -32,8 +32,7 @@ export async function loadLive2d(url, libraries, source) {
       if (resized) renderer.resize(canvas.width, canvas.height);
       const scale = zoom * Math.min(canvas.width / width, canvas.height / (height * HEADROOM));
       model.scale.set(scale);
-      const top = canvas.height - (height * scale * HEADROOM) / Math.max(zoom, 1);
-      model.position.set(canvas.width / 2, top + height * scale * (HEADROOM - 1));
+      model.position.set(canvas.width / 2, canvas.height - (height * scale) / Math.max(zoom, 1));
       model.update(elapsedMs);
       renderer.render(model);
     },

@@ -6,10 +6,9 @@ import { onState, openStage, query } from "./server.js";
 import { mountSubtitles } from "./subtitles.js";
 
 const sound = query.get("sound") === "1";
-const zoom = Number(query.get("zoom"));
 const stage = openStage(sound ? {} : { audio: 0 });
 
 translate();
-onState(stage, mountFigure(byId("figure"), byId("figure-note"), stage, zoom > 0 ? zoom : 1));
+onState(stage, mountFigure(byId("figure"), byId("figure-note"), stage));
 if (sound) playSound(stage);
 if (query.get("subtitles") === "1") mountSubtitles(byId("subtitle"), stage);
