@@ -19,7 +19,7 @@ window.heard = [];
 window.sent = [];
 window.WebSocket = class extends WebSocket {
   constructor(url) {
-    super(url);
+    super(window.wantsFrames ? url : `${url}&frames=0`);
     this.addEventListener("message", ({data}) => heard.push(JSON.parse(data)));
   }
   send(data) {
@@ -73,13 +73,14 @@ class Tab:
         self.page.on("websocket", lambda socket: self.requests.append(socket.url))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
 
-    def open(self, address, script="", width=900):
-        """Waits for the first frame. `script` runs before the page's own, on this visit alone."""
+    def open(self, address, script="", width=900, frames=False):
+        """`script` runs first, on this visit alone. Frames are dear: Playwright relays each."""
+        script = f"window.wantsFrames = {json.dumps(frames)}; {script}"
         self.page.set_viewport_size({"width": width, "height": 700})
         added = self._devtools.send("Page.addScriptToEvaluateOnNewDocument", {"source": script})
         self.page.goto(address)
         self._devtools.send("Page.removeScriptToEvaluateOnNewDocument", added)
-        self.hears("frame")
+        self.hears("frame" if frames else "ready")
         return self
 
     def leave(self):

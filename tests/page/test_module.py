@@ -105,7 +105,7 @@ def test_the_example_page_performs_from_another_origin(visit, tmp_path):
             example = (ROOT / "examples/web.html").read_text("utf-8")
             pasted = re.sub(r'http://[^"]*=TOKEN', server.url, example)
             (tmp_path / "site/web.html").write_text(pasted, "utf-8")
-            tab = visit(f"{origin}/web.html")
+            tab = visit(f"{origin}/web.html", frames=True)
             tab.page.click("button")
             tab.shows("#subtitle", re.compile("Hello|good to see"))
             tab.until("window.standInModel?.internalModel.coreModel.drawn.ParamMouthOpenY > 0.3")

@@ -110,7 +110,7 @@ def _softened(cutout):
 
 
 def test_a_model_is_drawn_through_the_libraries_given(model_server, visit):
-    tab = visit(model_server.address("/overlay"))
+    tab = visit(model_server.address("/overlay"), frames=True)
     model_server.tell(type="override", channels={"headYaw": 0.5})
     tab.until("window.standInModel?.internalModel.coreModel.drawn.ParamHair === 15")
     model_server.tell(type="override", channels={})

@@ -36,7 +36,7 @@ def voiced(browser, tmp_path_factory):
 
 
 def test_with_no_voice_at_all_she_mouths_what_is_typed_and_only_that_page_reports(server, visit):
-    tab, mirror = visit(server.url, NO_VOICES), visit(server.url, width=420)
+    tab, mirror = visit(server.url, NO_VOICES, frames=True), visit(server.url, width=420)
     before = tab.picture()
     tab.say("Hello. Come in.")
     tab.shows("#transcript", "Come in.")
@@ -61,7 +61,7 @@ def test_lines_typed_in_a_row_wait_their_turn_behind_another_hosts(server, visit
 
 
 def test_she_keeps_to_a_sentence_while_a_slow_browser_voice_says_it(server, visit):
-    tab = visit(server.url, browser_voice("speech.onstart();"))
+    tab = visit(server.url, browser_voice("speech.onstart();"), frames=True)
     tab.say("Good morning to you. Come in.")
     first, start = tab.hears("sentence"), tab.hears("motion")["startMs"]
     tab.until(f"heard.at(-1).atMs > {start + first['durationMs'] + 300}")
@@ -83,7 +83,7 @@ def test_she_stops_with_a_fast_browser_voice(server, visit):
 
 @pytest.mark.parametrize("behaviour", ["speech.onerror();", ""], ids=["fails", "never starts"])
 def test_a_broken_browser_voice_does_not_hang_her(server, visit, behaviour):
-    tab = visit(server.url, browser_voice(behaviour))
+    tab = visit(server.url, browser_voice(behaviour), frames=True)
     tab.say("Hello.")
     assert tab.hears("finished")["reason"] == "done"
     assert widest_mouth(tab) > 0.3
@@ -99,7 +99,7 @@ def test_leaving_the_page_ends_its_utterances(server, visit):
 
 @needs_espeak
 def test_the_mouth_follows_the_audio_elements_clock_and_the_overlay_is_silent(voiced, visit):
-    tab = visit(voiced.url, NOTING_SOUNDS)
+    tab = visit(voiced.url, NOTING_SOUNDS, frames=True)
     overlay = visit(voiced.address("/overlay"), NOTING_SOUNDS)
     tab.say("Good morning, it is a fine day for a walk by the sea.")
     tab.until("sounds[0]?.currentTime > 0.2")
@@ -133,7 +133,7 @@ def test_another_hosts_speech_is_heard_on_the_stage_and_in_an_overlay_that_asks(
 @pytest.mark.parametrize("cause", ["muted", "blocked"])
 def test_without_sound_she_mouths_the_servers_voice(voiced, visit, cause):
     refusing = "HTMLMediaElement.prototype.play = () => Promise.reject(new DOMException());"
-    tab = visit(voiced.url, refusing if cause == "blocked" else NOTING_SOUNDS)
+    tab = visit(voiced.url, refusing if cause == "blocked" else NOTING_SOUNDS, frames=True)
     if cause == "muted":
         tab.page.click("#mute")
     tab.say("Hello.")
@@ -144,7 +144,7 @@ def test_without_sound_she_mouths_the_servers_voice(voiced, visit, cause):
 
 def test_the_pages_come_back_with_the_server_and_say_why_the_puppet_stands_in(visit, tmp_path):
     with serving(tmp_path) as first:
-        tab, overlay = visit(first.url), visit(first.address("/overlay"))
+        tab, overlay = visit(first.url), visit(first.address("/overlay"), frames=True)
     tab.shows("#status", "Reconnecting")
     tab.say("Hello?")
     tab.shows("#notices", "no connection")

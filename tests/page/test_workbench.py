@@ -31,9 +31,10 @@ def scrub_to(tab, index, frames):
     tab.page.fill("#scrub", str(index))
 
 
-def test_curves_show_each_channels_value_and_layer(model_server, bench):
-    assert bench.page.locator(".lane").count() == 16
+def test_curves_show_each_channels_value_and_layer(model_server, visit):
+    bench = visit(model_server.address("/workbench"), frames=True)
     bench.shows(lane("headYaw"), "idle")
+    assert bench.page.locator(".lane").count() == 16
     model_server.tell(type="override", channels={"headYaw": -0.5})
     bench.shows(lane("headYaw"), "−0.50debug")
     model_server.tell(type="override", channels={})

@@ -43,7 +43,10 @@ export async function speakSentence({ text, positionMs, durationMs }, playhead, 
       if (!begun) return;
       // A slow voice: she mouths the last words again, and does not run into the next sentence.
       const late = playhead.positionMs >= spokenEndMs;
-      playhead.follow(late ? Math.max(positionMs, spokenEndMs - REWIND_MS) : playhead.positionMs, 1);
+      playhead.follow(
+        late ? Math.max(positionMs, spokenEndMs - REWIND_MS) : playhead.positionMs,
+        1,
+      );
     }
 
     const timer = setInterval(check, CHECK_EVERY_MS);

@@ -135,7 +135,8 @@ export function playSound(stage, wanted = () => true) {
     }),
     stage.on("finished", ({ utteranceId, reason }) => {
       for (const [id, audio] of waiting) if (audio.utteranceId === utteranceId) waiting.delete(id);
-      for (const [source, id] of playing) if (id === utteranceId && reason !== "done") source.stop();
+      for (const [source, id] of playing)
+        if (id === utteranceId && reason !== "done") source.stop();
     }),
     stage.on("disconnected", () => {
       waiting.clear();
@@ -163,7 +164,11 @@ function attachToPixi(stage, internal, undos) {
   const [get, set] = core.setParameterValueById
     ? ["getParameterValueById", "setParameterValueById"]
     : ["getParamFloat", "setParamFloat"];
-  const writer = parameterWriter(stage, (id) => core[get](id), (id, value) => core[set](id, value));
+  const writer = parameterWriter(
+    stage,
+    (id) => core[get](id),
+    (id, value) => core[set](id, value),
+  );
   const hooks = { afterMotionUpdate: writer.writeAll, beforeModelUpdate: writer.writeMouth };
   for (const [event, hook] of Object.entries(hooks)) {
     internal.on(event, hook);

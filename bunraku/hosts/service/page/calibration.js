@@ -58,7 +58,13 @@ export function mountCalibration(monitor) {
   }
 
   function channelRow({ name }) {
-    const range = { name, min: -2, max: 2, step: 0.05, value: Number(profile.strength?.[name] ?? 1) };
+    const range = {
+      name,
+      min: -2,
+      max: 2,
+      step: 0.05,
+      value: Number(profile.strength?.[name] ?? 1),
+    };
     const setStrength = (value) => edit({ strength: { ...profile.strength, [name]: value } });
     const ids = element("input", {
       type: "text",
@@ -67,7 +73,10 @@ export function mountCalibration(monitor) {
       "aria-label": `${name}: ${words("parameters")}`,
     });
     ids.oninput = () => {
-      const listed = ids.value.split(/[,，]/).map((id) => id.trim()).filter(Boolean);
+      const listed = ids.value
+        .split(/[,，]/)
+        .map((id) => id.trim())
+        .filter(Boolean);
       edit({ poseParameterMap: { ...profile.poseParameterMap, [name]: listed } });
     };
     return element("div", { className: "channel" }, slider(name, range, setStrength), ids);

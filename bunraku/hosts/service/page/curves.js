@@ -74,7 +74,7 @@ function drawCurve({ canvas, name, min, max }, samples, span, colourOf) {
   context.fillRect(0, Math.round(y(0)), width, 1);
   context.lineWidth = 1.5 * devicePixelRatio;
   context.lineJoin = "round";
-  for (let index = 1; index < samples.length; ) {
+  for (let index = 1; index < samples.length;) {
     const layer = samples[index].layers[name];
     context.beginPath();
     context.moveTo(x(index - 1), y(samples[index - 1].frame[name]));

@@ -16,7 +16,12 @@ export function mountHeader(stage) {
   const models = element("select", { id: "models", hidden: true, "data-aria-label": "model" });
   const language = element("button", { id: "language", onclick: switchLanguage });
   byId("header").append(
-    element("span", { className: "brand" }, element("img", { src: "/static/icon.svg", alt: "" }), "Bunraku"),
+    element(
+      "span",
+      { className: "brand" },
+      element("img", { src: "/static/icon.svg", alt: "" }),
+      "Bunraku",
+    ),
     element("nav", {}, link("/", "stage"), link("/workbench", "workbench")),
     element("div", { className: "tools" }, status, models, label(language, "otherLanguage")),
   );
@@ -33,7 +38,12 @@ export function mountHeader(stage) {
   stage.on("error", ({ message }) => notify("bad", message));
   return ({ model }, state) => {
     // The model of the command line is named by its whole path.
-    const short = (name) => name.split(/[\\/]/).filter(Boolean).at(-1).replace(/\.model3?\.json$/, "");
+    const short = (name) =>
+      name
+        .split(/[\\/]/)
+        .filter(Boolean)
+        .at(-1)
+        .replace(/\.model3?\.json$/, "");
     const names = new Set([...state.models, (current = state.model ?? model.id)]);
     models.replaceChildren(...Array.from(names, (name) => new Option(short(name), name)));
     models.value = current;

@@ -38,14 +38,17 @@ export function mountHistory(stage, monitor) {
     const focusedId = byId("past").querySelector(":focus")?.value;
     const buttons = motions.map(entry).reverse();
     byId("past").replaceChildren(...buttons.map((button) => element("li", {}, button)));
-    if (!buttons.length) byId("past").append(label(element("li", { className: "quiet" }), "noMotions"));
+    if (!buttons.length)
+      byId("past").append(label(element("li", { className: "quiet" }), "noMotions"));
     buttons.find((button) => button.value === focusedId)?.focus();
   }
 
   function entry(motion) {
     const when = new Date(motion.timestamp);
     const today = when.toDateString() === new Date().toDateString();
-    const time = today ? when.toLocaleTimeString([], { hourCycle: "h23" }) : when.toLocaleDateString();
+    const time = today
+      ? when.toLocaleTimeString([], { hourCycle: "h23" })
+      : when.toLocaleDateString();
     const button = element(
       "button",
       { value: motion.motionId, "aria-pressed": motion.motionId === chosenId },

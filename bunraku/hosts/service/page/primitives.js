@@ -59,7 +59,10 @@ export function mountPrimitives(stage, monitor) {
     byId("primitive-list").replaceChildren(...buttons);
     byId("motion-list").replaceChildren(...motions.map((name) => choice({ name })));
     byId("motions-heading").hidden = !motions.length;
-    const index = Math.max(0, primitives.findIndex(({ name }) => name === (message?.name ?? "nod")));
+    const index = Math.max(
+      0,
+      primitives.findIndex(({ name }) => name === (message?.name ?? "nod")),
+    );
     choose(buttons[index], primitives[index]);
   };
 }

@@ -2,8 +2,19 @@
 
 const KAPPA = 0.5523;
 const CIRCLE = [
-  [1, 0], [1, KAPPA], [KAPPA, 1], [0, 1], [-KAPPA, 1], [-1, KAPPA], [-1, 0],
-  [-1, -KAPPA], [-KAPPA, -1], [0, -1], [KAPPA, -1], [1, -KAPPA], [1, 0],
+  [1, 0],
+  [1, KAPPA],
+  [KAPPA, 1],
+  [0, 1],
+  [-KAPPA, 1],
+  [-1, KAPPA],
+  [-1, 0],
+  [-1, -KAPPA],
+  [-KAPPA, -1],
+  [0, -1],
+  [KAPPA, -1],
+  [1, -KAPPA],
+  [1, 0],
 ];
 
 /** @typedef {number[][]} Contour A point, then three more for each cubic Bezier segment. */

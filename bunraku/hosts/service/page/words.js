@@ -10,7 +10,10 @@ export const WORDS = {
   connecting: ["Connecting…", "正在连接…"],
   connected: ["Connected", "已连接"],
   reconnecting: ["Reconnecting…", "正在重新连接…"],
-  notConnected: ["There is no connection. Is bunraku serve running?", "未连接。bunraku serve 还在运行吗？"],
+  notConnected: [
+    "There is no connection. Is bunraku serve running?",
+    "未连接。bunraku serve 还在运行吗？",
+  ],
 
   character: ["The character", "角色"],
   loadingModel: ["Loading the model…", "正在加载模型…"],
