@@ -128,6 +128,11 @@ def _acts(text: str, cues: list[re.Match[str]], scopes: Scopes) -> Iterator[Feat
         if after := [span for span in after if span not in spent]:
             yield Feature(f"then negated:{main[-1].name}", 0.7, *after[0])
     acts = "+".join(sorted({feature.name for feature in main}))
+    twists = (scopes.forward, scopes.backward, scopes.rhetoric, scopes.misses, scopes.quotes)
+    if main and size < 2 and not (scopes.turn or any(twists)):
+        # With nothing in it that could turn it round, a short sentence means what its cue says.
+        yield main[-1]._replace(name=f"plainly:{acts}", value=1.0)
+        yield main[-1]._replace(name=f"plainly:{acts} {mood} {size}", value=0.7)
     negations = sum(start >= scopes.turn for start, _ in scopes.forward + scopes.backward)
     for name in (
         f"acts {acts}",

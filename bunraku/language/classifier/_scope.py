@@ -37,7 +37,7 @@ _CLAUSE_END = re.compile(r"[,;:.!?—~]+|(?<![a-z]) (?![a-z])| (?=(?:and|but|bec
 # English and Chinese negate what follows. Japanese negates what went before.
 _NEGATES_NEXT = _either(
     r"not(?! only| just)|\w+n't|cannot|cant|dont|wont|never|no|nothing|nobody|none|neither|nor"
-    r"|hardly|without|zero|unable|far from|anything but|refuse to|too (?:early|soon)"
+    r"|hardly|without|zero|unable|far from|anything but|too (?:early|soon)"
     r"|the last thing",
     "(?<![要对])不(?![过仅但管论久少断如然禁同足]|好意思)|不(?=同意)|没(?!准)"
     "|(?<![特分区告级类性识个差])别(?![人的])|无(?![论线数聊])|未(?![来])|并非|绝非|休想|甭|难以"
@@ -49,6 +49,8 @@ _NEGATES_LAST = re.compile(
         "|(?<![ま必は])ず(?![っつい])|ものか|もんか|ざる|かね[るま]|ぜろ|なし|早い|ほど遠い"
     )
 )
+# These are cues themselves, and also negate what they govern.
+_REFUSING = _either(r"(?:refuse|decline)s? to|forbid", "拒绝(?=[\u4e00-\u9fff]{2})|禁止")
 _CANNOT = re.compile(r"(?<=[\u4e00-\u9fff])不[了上到开动起出通下成]")
 _A_OR_NOT = re.compile(r"([\u4e00-\u9fff])[不没]\1")
 _NEAR_MISS = _either(
@@ -104,6 +106,7 @@ class Scopes:
         self._roles = [self._role(plain, clause) for clause in self.clauses]
         free = _blanked(plain, [*idioms, *(match.span() for match in _A_OR_NOT.finditer(plain))])
         self.forward = [match.span() for match in _NEGATES_NEXT.finditer(free)]
+        self.forward += [match.span() for match in _REFUSING.finditer(plain)]
         self.backward = [match.span() for match in _NEGATES_LAST.finditer(free)]
         self._cannot = [match.span() for match in _CANNOT.finditer(free)]
         self.rhetoric = [match.span() for match in _RHETORICAL.finditer(plain)]
