@@ -60,7 +60,7 @@ def spoken(started: SentenceStarted, answer: PlanAnswered, status: Status) -> In
         intent, candidates = evolve(NEUTRAL, emotion=intent.emotion), ()
     evidence = next((words(c.evidence) for c in candidates if c.intent is intent.intent), "")
     # A plain sentence has no word that carries it, so its gesture goes to the first accent.
-    keyword = None if intent.intent is Intent.EXPLAIN else evidence.split(_BETWEEN_WORDS)[0]
+    keywords = [] if intent.intent is Intent.EXPLAIN else evidence.split(_BETWEEN_WORDS)
     return IntentChosen(
         started.motion_id,
         evolve(intent, id=started.motion_id, duration_ms=to_ms(speech.ticks)),
@@ -68,7 +68,7 @@ def spoken(started: SentenceStarted, answer: PlanAnswered, status: Status) -> In
         status,
         speech,
         candidates,
-        _focus_tick(speech, intent.intent, keyword),
+        _focus_tick(speech, intent.intent, keywords),
     )
 
 
@@ -106,9 +106,9 @@ def _private(text: str) -> Private | None:
     return Private(text) if text else None
 
 
-def _focus_tick(speech: Speech, intent: Intent, keyword: str | None) -> int | None:
+def _focus_tick(speech: Speech, intent: Intent, keywords: list[str]) -> int | None:
     text = words(speech.text)
-    offset = focus_offset(text, intent, keyword)
+    offset = focus_offset(text, intent, keywords)
     if offset is None:
         return None
     tick = WordTimes.read(text, words(speech.word_times), speech.prosody).tick_of(offset)

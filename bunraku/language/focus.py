@@ -1,7 +1,7 @@
 """Which word of a sentence carries its intent, so that the gesture can land on it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bunraku.motion.intent import Intent
 
@@ -12,17 +12,25 @@ _CARRIERS: Mapping[Intent, str] = {
     Intent.CELEBRATE: r"\b(?:great|won|passed|done|finally|happy)\b|[太棒赢]|成功|终于",
     Intent.SURPRISED: r"\b(?:really|what|oh)\b|真的|什么",
 }
+_CONTRAST = re.compile(r"\b(?:but|however)\b|但|不过|可是|けど|でも", re.IGNORECASE)
 
 
-def focus_offset(text: str, intent: Intent, keyword: str | None) -> int | None:
-    """`keyword` is what the planner matched, perhaps in other letter case or punctuation."""
-    patterns = [_CARRIERS.get(intent)]
-    if keyword and (letters := re.findall(r"\w+", keyword)):
-        patterns.insert(
-            0,
-            r"(?<![a-z])" * keyword.isascii()
-            + r"\W+".join(letters)
-            + r"(?![a-z])" * keyword.isascii(),
-        )
-    found = (re.search(pattern, text, re.IGNORECASE) for pattern in patterns if pattern)
+def focus_offset(text: str, intent: Intent, keywords: Sequence[str]) -> int | None:
+    """`keywords` spoke for the intent, strongest first, perhaps in other case or punctuation.
+
+    After "but" comes what is meant, so the gesture goes there if it can.
+    """
+    patterns = [*map(_pattern, keywords), _CARRIERS.get(intent)]
+    turn = max((match.end() for match in _CONTRAST.finditer(text)), default=0)
+    found = (
+        re.compile(pattern, re.IGNORECASE).search(text, start)
+        for start in (turn, 0)
+        for pattern in filter(None, patterns)
+    )
     return next((match.start() for match in found if match), None)
+
+
+def _pattern(keyword: str) -> str | None:
+    if not (letters := r"\W+".join(re.findall(r"\w+", keyword))):
+        return None
+    return rf"(?<![a-z]){letters}(?![a-z])" if keyword.isascii() else letters

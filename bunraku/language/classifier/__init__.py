@@ -1,5 +1,6 @@
 """A small linear classifier of sentences into the ten spoken intents."""
 
+import re
 import zlib
 from collections.abc import Iterable
 from functools import cache
@@ -17,6 +18,7 @@ __all__ = ["Classifier", "Feature", "Scored", "canonical", "features", "keys_of"
 
 Span = tuple[int, int]
 
+_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?|\w")
 _MOST_WORDS = 3
 _LEAST_PUSH = 0.25
 
@@ -41,10 +43,16 @@ class Scored:
         for (start, end), push in sorted(by_span.items(), key=lambda item: -round(item[1], 6)):
             if push < _LEAST_PUSH or len(chosen) == _MOST_WORDS:
                 break
-            is_word = any(map(str.isalnum, self.text[start:end]))
-            if is_word and not any(start < high and low < end for low, high in chosen):
+            start, end = self._whole_words(start, end)
+            if start < end and not any(start < high and low < end for low, high in chosen):
                 chosen.append((start, end))
         return tuple(chosen)
+
+    def _whole_words(self, start: int, end: int) -> Span:
+        """Without marks at its ends, and with all of "can't" where the feature was "n't"."""
+        words = [w.span() for w in _WORD.finditer(self.text, max(start - 20, 0), end + 20)]
+        touched = [(low, high) for low, high in words if low < end and start < high]
+        return (touched[0][0], touched[-1][1]) if touched and start < end else (0, 0)
 
 
 @frozen(eq=False)

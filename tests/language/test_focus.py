@@ -1,0 +1,19 @@
+import pytest
+
+from bunraku.language.focus import focus_offset
+from bunraku.language.planners import Builtin, Query
+
+
+@pytest.mark.parametrize(
+    ("text", "rest"),
+    [
+        ("I'd love to, but I really can't.", "I really can't."),
+        ("我很想去，但是今天不行。", "今天不行。"),
+        ("About the garden and the fence, I apologize.", "I apologize."),
+    ],
+)
+def test_the_gesture_goes_to_the_words_that_are_meant(text, rest):
+    query = Query(Builtin().canonical(text))
+    best = Builtin().plan(query).weighed[0]
+    keywords = [query.text[start:end] for start, end in best.spans]
+    assert focus_offset(text, best.intent, keywords) >= text.index(rest)
