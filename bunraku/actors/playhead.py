@@ -109,14 +109,7 @@ class Playhead:
             if abs(self.origin - self._phrase_origin) > _LARGEST_DRIFT_TICKS and self.host_clock:
                 yield from self.cut()
             turn, piece = utterance.turn_at(position), utterance.piece_at(position)
-            if not (
-                self._phrase
-                and not (
-                    utterance.source is SoundSource.STREAM
-                    and self._turns_laid < len(utterance.turns)
-                )
-                and self._phrase[0] - _LARGEST_DRIFT_TICKS <= position < self._phrase[1]
-            ):
+            if not self._phrase_holds(position):
                 yield from self._start_phrase(turn, position)
             if self._placed != (piece.start, self.origin):
                 self._placed = piece.start, self.origin
@@ -177,6 +170,15 @@ class Playhead:
             utterance.unplanned.discard(motion_id)
             utterance.lay_out(position)
         self._awaited = None
+
+    def _phrase_holds(self, position: int) -> bool:
+        """A stream's newest sentence cuts in on a phrase that was only filling the time."""
+        utterance = self.utterance
+        cut_in = utterance.source is SoundSource.STREAM and self._turns_laid < len(utterance.turns)
+        if self._phrase is None or cut_in:
+            return False
+        start, end = self._phrase
+        return start - _LARGEST_DRIFT_TICKS <= position < end
 
     def _deadline(self, tick: int) -> int | None:
         """When we give up on a host that has gone quiet while we depend on it."""

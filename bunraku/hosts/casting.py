@@ -106,6 +106,10 @@ def fitted(options: Options, path: Path, *, named_profile: bool = True) -> Fit:
     return fit_model(model, saved if saved.is_file() else None)
 
 
+def profile_path(options: Options, model: Model | None) -> Path:
+    return user_path(options.profile) if options.profile else saved_profile(options, model)
+
+
 def saved_profile(options: Options, model: Model | None) -> Path:
     model_id = model.id if model else Profile().model_id
     return options.home_folder / "profiles" / f"{file_name(model_id)}.json"
@@ -121,7 +125,7 @@ def _as_text(settings: Mapping[str, Scalar]) -> dict[str, str]:
 
 
 def _puppet_profile(options: Options) -> tuple[Profile, list[str]]:
-    path = user_path(options.profile) if options.profile else saved_profile(options, None)
+    path = profile_path(options, None)
     if not options.profile and not path.is_file():
         return Profile(), []
     profile, notes = read_profile(path)

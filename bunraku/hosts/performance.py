@@ -8,7 +8,6 @@ from attrs import define
 
 from bunraku.actors.clocks import (
     Feed,
-    RealTime,
     real_wall_ms,
     run_live,
     run_script,
@@ -20,7 +19,7 @@ from bunraku.events.decisions import ClipAccepted, ClipRejected, TransitionQuest
 from bunraku.events.entry import Entry
 from bunraku.events.inputs import SessionStarted
 from bunraku.hosts.footage import Footage
-from bunraku.hosts.playing import Playing
+from bunraku.hosts.playing import on_clock
 from bunraku.hosts.reports import Report, reports
 from bunraku.hosts.scripts import Script
 from bunraku.motion.mixer import Frames
@@ -92,9 +91,7 @@ def perform_aloud(
     speaker: Speaker | None,
 ) -> None:
     """In real time, by the speaker's clock. Without a speaker she still moves, in silence."""
-    clock, playing = RealTime(speaker.now) if speaker else RealTime(), None
-    if speaker:
-        playing = Playing(spectator, speaker, clock, speaker.lead_s, session.audio_delay_ms / 1000)
+    clock, playing = on_clock(spectator, speaker, session.audio_delay_ms)
 
     async def run() -> None:
         async with raise_curtain(

@@ -98,6 +98,16 @@ class Playing:
         return self.clock.time_of(tick) + self.lead_s - min(self.delay_s, 0)
 
 
+def on_clock(
+    audience: Audience, speaker: Speaker | None, delay_ms: float
+) -> tuple[RealTime, Playing | None]:
+    """The speaker's clock and what plays through it, or without a speaker the monotonic clock."""
+    if speaker is None:
+        return RealTime(), None
+    clock = RealTime(speaker.now)
+    return clock, Playing(audience, speaker, clock, speaker.lead_s, delay_ms / 1000)
+
+
 def _sliced(sound: Sound, at_s: float) -> Iterator[_Slice]:
     """Neighbours overlap, and fade across each other so that they add up to the whole."""
     length, overlap = _SLICE_S * sound.rate, round(_OVERLAP_S * sound.rate)

@@ -51,7 +51,7 @@ def locate(settings: Path, reference: str) -> Path | None:
     root = place = settings.parent.resolve()
     for part in parts:
         entries = listing(place, hidden=True)
-        matches = [entry for entry in entries if _folded(entry.name) == _folded(part)]
+        matches = [entry for entry in entries if folded(entry.name) == folded(part)]
         if not matches:
             return None
         place = next((entry for entry in matches if entry.name == part), matches[0])
@@ -70,7 +70,7 @@ def listing(folder: Path, *, hidden: bool = False) -> list[Path]:
         return []
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     """macOS stores が as か and a mark, where the settings file has one character."""
     return unicodedata.normalize("NFC", name).casefold()
 

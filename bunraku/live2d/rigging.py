@@ -18,8 +18,7 @@ _NARROWEST_EYES = 0.75
 
 def build_rig(fit: Fit) -> Rig:
     """Frames hold the parameters of the channels and of the emotions' expressions, no others."""
-    links = {link.parameter_id: link for link in fit.links}
-    links |= {n: Link(Channel.MOUTH_OPEN, n, Basis.NAME) for n in fit.vowels if n not in links}
+    links = driven_links(fit)
     emotional = {name for e in Emotion for name in fit.profile.expression_map.get(e.value, ())}
     changes = {
         name: [
@@ -41,10 +40,23 @@ def build_rig(fit: Fit) -> Rig:
     )
 
 
+def driven_links(fit: Fit) -> dict[str, Link]:
+    """By parameter: the fit's links, and then the vowels, which follow the mouth's opening."""
+    links = {link.parameter_id: link for link in fit.links}
+    return links | {
+        n: Link(Channel.MOUTH_OPEN, n, Basis.NAME) for n in fit.vowels if n not in links
+    }
+
+
 def strengthened(fit: Fit, link: Link) -> Response:
-    """The link's response with the profile's strength, which scales the travel from neutral."""
-    response, strength = fit.response(link), fit.profile.strength.get(link.channel, 1.0)
-    neutral = response.high if link.channel in EYELIDS else response.rest
+    """The link's response with the profile's strength."""
+    strength = fit.profile.strength.get(link.channel, 1.0)
+    return at_strength(fit.response(link), link.channel, strength)
+
+
+def at_strength(response: Response, channel: Channel, strength: float) -> Response:
+    """Strength scales the travel from neutral."""
+    neutral = response.high if channel in EYELIDS else response.rest
     low, rest, high = (
         neutral + (value - neutral) * strength
         for value in (response.low, response.rest, response.high)

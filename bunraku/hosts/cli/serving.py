@@ -14,6 +14,7 @@ from bunraku.hosts.options import Options
 from bunraku.hosts.performance import run_trio
 from bunraku.hosts.reports import Ready
 from bunraku.hosts.schema import messages_schema
+from bunraku.hosts.service.stdio import serve_stdio
 
 _STOPS = [
     getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, n)
@@ -22,13 +23,13 @@ _STOPS = [
 
 def serve(options: Options) -> None:
     """Perform live, for a socket, a pipe, the web page or VTube Studio, until stopped."""
-    # Late, because other commands should start without loading a web server.
-    from bunraku.hosts.service import listening, stdio
-
     printer = Printer(options.json or options.stdio)
     drive_vts = None if options.vts is None else _vts_driver(options)
-    attend: Callable[[House], Awaitable[None]] = stdio.serve_stdio
+    attend: Callable[[House], Awaitable[None]] = serve_stdio
     if not options.stdio:
+        # Late, because a sidecar and the other commands should start without a web server.
+        from bunraku.hosts.service import listening
+
         venue = listening.booked(options)
         attend = partial(listening.serve_http, venue=venue, started=partial(_announce, printer))
 

@@ -137,8 +137,7 @@ class Broadcast:
     ) -> None:
         assert self.stage is not None
         if sound := self.stage.ears.sentence_sound(at.utterance_id, at.motion_id):
-            pcm = np.rint(sound.samples.clip(-1, 1) * 32767).astype("<i2").tobytes()
-            encoded = base64.b64encode(pcm).decode()
+            encoded = base64.b64encode(sound.pcm16()).decode()
             self.tell(
                 Voiced(at.utterance_id, at.motion_id, encoded, sound.rate, to_ms(tick), position_ms)
             )

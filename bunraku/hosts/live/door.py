@@ -130,11 +130,10 @@ class Door:
             raise Refused(
                 "forbidden", '"audio" is a path, which is refused here; use "audioBase64"'
             )
+        if not isinstance(message, messages.SwitchModel):
+            return
         named = self.reception.wardrobe.named()
-        if isinstance(message, messages.SwitchModel) and message.path not in (
-            *named,
-            *named.values(),
-        ):
+        if message.path not in (*named, *named.values()):
             expected = f"expected a model named in the settings: {either(named)}"
             raise Refused("forbidden", f'"path" is {wire.shown(message.path)}; {expected}')
 

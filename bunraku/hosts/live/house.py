@@ -7,9 +7,9 @@ from pathlib import Path
 import trio
 from attrs import frozen
 
-from bunraku.actors.clocks import Feed, RealTime, real_wall_ms, run_live
+from bunraku.actors.clocks import Feed, real_wall_ms, run_live
 from bunraku.actors.session import new_session
-from bunraku.actors.stage import Audience, raise_curtain
+from bunraku.actors.stage import raise_curtain
 from bunraku.hosts.casting import Wardrobe, cast_character
 from bunraku.hosts.live.broadcast import Broadcast
 from bunraku.hosts.live.door import Door
@@ -17,7 +17,7 @@ from bunraku.hosts.live.frame import Frame
 from bunraku.hosts.options import Options
 from bunraku.hosts.outputs import output_paths, writing
 from bunraku.hosts.performance import Spectator, lone, speaker_for
-from bunraku.hosts.playing import Playing
+from bunraku.hosts.playing import on_clock
 from bunraku.hosts.reception import Reception
 from bunraku.hosts.reports import Error, Finished, Report
 from bunraku.live2d.profiles import Fit
@@ -82,10 +82,8 @@ async def _opened(options: Options, warn: Callable[[str], None], stack: AsyncExi
     broadcast = Broadcast(Spectator(session, outputs.footage, follow, warn))
     house = House(wardrobe, log, door, broadcast, trio.Event())
     speaker = None if options.play is None else speaker_for(options.play, stack.enter_context, warn)
-    clock = RealTime(speaker.now) if speaker else RealTime()
-    audience: Audience = broadcast
-    if speaker:
-        audience = Playing(broadcast, speaker, clock, speaker.lead_s, options.audio_delay / 1000)
+    clock, playing = on_clock(broadcast, speaker, session.audio_delay_ms)
+    audience = playing or broadcast
 
     async def run(task_status: trio.TaskStatus[None]) -> None:
         # Only an `end` stops it, so that a cancelled host's last messages still count.
@@ -101,8 +99,8 @@ async def _opened(options: Options, warn: Callable[[str], None], stack: AsyncExi
                             await run_live(stage, door.feed, clock)
                     finally:
                         await door.close()
-                if isinstance(audience, Playing):
-                    audience.finish()
+                if playing:
+                    playing.finish()
             finally:
                 broadcast.close()
                 house.ended.set()

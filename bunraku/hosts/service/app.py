@@ -1,7 +1,7 @@
 """The service's routes."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
@@ -27,7 +27,6 @@ from bunraku.hosts.service.sockets import Sockets, body_of
 from bunraku.hosts.service.workbench import Calibration, Preview, Upload, Workbench
 
 T = TypeVar("T")
-Endpoint = Callable[[Request], Awaitable[Response]]
 
 _PAGES = {"/": "index.html", "/overlay": "overlay.html", "/workbench": "workbench.html"}
 

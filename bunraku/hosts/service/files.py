@@ -1,6 +1,7 @@
 """The only files that are served: the page, the model's own, and the web libraries named."""
 
 import re
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -90,8 +91,7 @@ class Files:
         )
 
     async def static(self, request: Request) -> Response:
-        own = {p.relative_to(PAGE).as_posix(): p for p in PAGE.rglob("*") if p.suffix != ".html"}
-        path = (own | {PUPPET.name: PUPPET}).get(request.path_params["name"])
+        path = _static_files().get(request.path_params["name"])
         return _file(path, {"Access-Control-Allow-Origin": "*"})
 
     async def model(self, request: Request) -> Response:
@@ -108,6 +108,12 @@ class Files:
 
     async def library(self, request: Request) -> Response:
         return _file({p.name: p for p in self.libraries.files}.get(request.path_params["name"]), {})
+
+
+@cache
+def _static_files() -> dict[str, Path]:
+    own = {p.relative_to(PAGE).as_posix(): p for p in PAGE.rglob("*") if p.suffix != ".html"}
+    return own | {PUPPET.name: PUPPET}
 
 
 def _as_url(reference: str) -> str:

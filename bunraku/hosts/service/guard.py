@@ -59,7 +59,7 @@ class Guard:
     hosts: tuple[str, ...]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        response = None if scope["type"] == "lifespan" else self._judge(HTTPConnection(scope))
+        response = self._judge(HTTPConnection(scope))
         if response is None:
             await self.app(scope, receive, send)
         elif scope["type"] == "websocket":

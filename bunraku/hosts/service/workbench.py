@@ -12,9 +12,9 @@ from attrs import evolve, frozen
 from bunraku import wire
 from bunraku.errors import BadInput
 from bunraku.events.inputs import ModelSwitched
-from bunraku.files import file_name, make_folder, replacing, user_path
+from bunraku.files import file_name, make_folder, replacing
 from bunraku.hosts import messages, wording
-from bunraku.hosts.casting import Wardrobe, dressed, library_of, saved_profile
+from bunraku.hosts.casting import Wardrobe, dressed, library_of, profile_path
 from bunraku.hosts.live.house import House
 from bunraku.hosts.reception import from_base64
 from bunraku.hosts.reports import Motion
@@ -32,6 +32,7 @@ from bunraku.projections.views import Views
 from bunraku.replay.exact import Replay
 from bunraku.replay.explanation import explain_motion
 from bunraku.replay.stretches import stretch_named
+from bunraku.speech.voice import NO_VOICE
 from bunraku.wire import Between
 
 Body = dict[str, Any]
@@ -69,7 +70,7 @@ class Workbench:
         character, library = wardrobe.casting.character, wardrobe.casting.catalogue.library
         own, named = fit.model.motions if fit else (), wardrobe.named()
         return {
-            "voice": character.voice.name if character.voice else "none",
+            "voice": character.voice.name if character.voice else NO_VOICE,
             "planner": character.planner.name,
             "channels": [{"name": c.value, "min": c.lowest, "max": 1} for c in CHANNELS],
             "primitives": [
@@ -147,12 +148,8 @@ class Workbench:
         return self.house.wardrobe.wear(self.house.wardrobe.options)
 
     def _profile_path(self) -> Path:
-        options, fit = self.house.wardrobe.options, self.house.fit
-        return (
-            user_path(options.profile)
-            if options.profile
-            else saved_profile(options, fit.model if fit else None)
-        )
+        fit = self.house.fit
+        return profile_path(self.house.wardrobe.options, fit.model if fit else None)
 
     def _trying(self, profile: object) -> Wardrobe:
         wardrobe = self.house.wardrobe

@@ -1,7 +1,6 @@
 """Switch our expression on and off in VTube Studio, and leave the user's own alone."""
 
 import math
-import unicodedata
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -16,6 +15,7 @@ from bunraku.hosts.vts.onstage import Onstage
 from bunraku.hosts.vts.protocol import Ask, Done, Expression, ExpressionList
 from bunraku.hosts.vts.show import Feed
 from bunraku.live2d.emotions import map_emotions
+from bunraku.live2d.folder import folded
 from bunraku.live2d.model import Model, bare_name
 from bunraku.live2d.profiles import Fit
 from bunraku.motion.pose import Channel
@@ -97,9 +97,9 @@ class Expressions:
                 "so it is left off"
             )
             return None
-        by_stem = {_folded(bare_name(expression.file)): expression for expression in listed}
+        by_stem = {folded(bare_name(expression.file)): expression for expression in listed}
         stems = (expression_file(fit.model, name), name)
-        found = next((by_stem[s] for s in map(_folded, stems) if s in by_stem), None)
+        found = next((by_stem[s] for s in map(folded, stems) if s in by_stem), None)
         if found is None:
             self._notices.once(f"VTube Studio's model has no expression {wire.shown(name)}")
         return found
@@ -114,7 +114,3 @@ def _holds_mouth(fit: Fit, name: str) -> bool:
     """There, an expression has the last word over tracking, and so over us."""
     mouth = {*fit.profile.pose_parameter_map.get(Channel.MOUTH_OPEN, ())}
     return any(c.id in mouth and c.scale == 0 for c in fit.model.expressions.get(name, ()))
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()

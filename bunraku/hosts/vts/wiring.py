@@ -21,9 +21,9 @@ from bunraku.hosts.live.frame import Frame
 from bunraku.hosts.vts.model_files import Setting
 from bunraku.hosts.vts.protocol import Input
 from bunraku.hosts.vts.template import SILENCE, TEMPLATE, Convention
-from bunraku.live2d.mapping import Basis, Link
+from bunraku.live2d.mapping import Link
 from bunraku.live2d.profiles import Fit
-from bunraku.live2d.rigging import strengthened
+from bunraku.live2d.rigging import at_strength, driven_links, strengthened
 from bunraku.motion.pose import EYELIDS, VISIBLE, Channel
 from bunraku.motion.profile import Response, Vowel
 
@@ -94,7 +94,7 @@ def wire_up(fit: Fit | None, settings: Sequence[Setting], listed: Mapping[str, I
     reached = {term.channel for terms in wires.values() for term in terms}
     if any(setting.breathes for setting in settings):
         reached.add(Channel.BREATH)
-    links = _links(fit) if fit else {}
+    links = driven_links(fit) if fit else {}
     quick = {name for name, link in links.items() if link.channel in (*EYELIDS, Channel.MOUTH_OPEN)}
     return Wiring(
         {listed[name]: terms for name, terms in wires.items() if terms},
@@ -115,7 +115,7 @@ def _solved(terms: Sequence[_Term], frame: Frame) -> float:
 
 
 def _inverted(fit: Fit, settings: Sequence[Setting]) -> dict[str, list[_Term]]:
-    links = _links(fit)
+    links = driven_links(fit)
     fed = [setting for setting in settings if setting.output in links and setting.invertible]
     # One vowel alone has to show the whole opening.
     by_vowel = len({fit.vowels[s.output] for s in fed if s.output in fit.vowels}) > 1
@@ -133,11 +133,6 @@ def _inverted(fit: Fit, settings: Sequence[Setting]) -> dict[str, list[_Term]]:
                 terms = _templated(name, fit, others[0])
         wires[name] = terms
     return wires
-
-
-def _links(fit: Fit) -> dict[str, Link]:
-    vowels = {name: Link(Channel.MOUTH_OPEN, name, Basis.NAME) for name in fit.vowels}
-    return vowels | {link.parameter_id: link for link in fit.links}
 
 
 def _linked(fit: Fit, link: Link, setting: Setting, *, by_vowel: bool) -> _Term:
@@ -165,9 +160,7 @@ def _templated(name: str, fit: Fit | None, setting: Setting | None = None) -> li
         if convention.vowel not in (None, Vowel.A) and share is None:
             strength = 0.0
         usual = convention.response
-        neutral = usual.high if channel in EYELIDS else usual.rest
-        points = (usual.low, usual.rest, usual.high)
-        response = Response(*(neutral + (point - neutral) * strength for point in points))
+        response = at_strength(usual, channel, strength)
         lowest = -math.inf if channel.lowest else min(usual.rest, 0)
         terms.append(_Term(channel, response, lowest, share=share))
     return terms
@@ -187,6 +180,6 @@ def _fitted(convention: Convention, fit: Fit, setting: Setting) -> Response:
 
 
 def _share(fit: Fit, vowel: Vowel) -> _Share | None:
-    links = _links(fit)
+    links = driven_links(fit)
     names = (name for name, own in fit.vowels.items() if own is vowel)
     return next((_Share(name, strengthened(fit, links[name])) for name in names), None)
